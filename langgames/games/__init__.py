@@ -1,0 +1,8 @@
+"""The games. Those listed here are on the command line too."""
+
+from langgames.games.naming import NamingGame
+from langgames.model import Model
+
+GAMES: tuple[type[Model], ...] = (NamingGame,)
+
+__all__ = ["GAMES", "NamingGame"]

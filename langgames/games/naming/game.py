@@ -1,0 +1,160 @@
+"""The naming game as a Mesa model."""
+
+import math
+from typing import Any, ClassVar
+
+from pydantic import ConfigDict, Field
+
+from langgames.draws import Purpose
+from langgames.games import inventories
+from langgames.games.inventories import FORGOTTEN, Inventories
+from langgames.games.naming.rules import NamingRules
+from langgames.games.naming.survey import Survey
+from langgames.games.parameters import Role, TeamParameters
+from langgames.games.robot import ReadOnly, Robot
+from langgames.games.spelling import spell
+from langgames.games.team import TEAM_MEASURES, TeamGame
+from langgames.measures import Measure
+from learning import DeltaRule, Learner, Minimal, RewardInaction, RothErev
+from learning.parameters import Count, ParameterError, Share
+
+MOST_INVENTORIES = 10**9
+_CACHED_BYTES = 600_000
+
+# Only inhibition removes invented synonyms, so these learners need more of it here.
+LEARNER_DEFAULTS: dict[type[Learner], tuple[str, float]] = {
+    RothErev: ("inhibition", 0.5),
+    DeltaRule: ("inhibition", 0.5),
+    RewardInaction: ("rate", 0.5),
+}
+
+
+class NamingParameters(TeamParameters):
+    model_config = ConfigDict(title="NamingGame")
+
+    learner: Learner = Field(Minimal(), description="How each robot learns and chooses.")
+    objects: Count = Field(1, ge=1, le=10**8, description="How many objects need a name.")
+    beta: Share = Field(1.0, description="The chance that a success is learned from at all.")
+    rewarded: Role = Field("both", description="Who learns from a success.")
+    penalised: Role = Field("both", description="Who learns from a failure. Only the speaker holds the word that failed.")
+    forget_below: float = Field(
+        1e-6, ge=0, lt=1, description="A word is forgotten below this share of its best rival's weight."
+    )
+
+    def settled_learner(self) -> Learner:
+        learner = self.learner
+        for family, (name, value) in LEARNER_DEFAULTS.items():
+            if isinstance(learner, family) and name not in learner.model_fields_set:
+                is_inherited = getattr(learner, name) == family.model_fields[name].default
+                learner = learner.replace(**{name: value}) if is_inherited else learner
+        if learner.starting_weight <= FORGOTTEN:
+            raise ParameterError(
+                f"{learner.title()} starts words at weight {learner.starting_weight:g}, where "
+                f"they are forgotten: set initial above {FORGOTTEN:g}."
+            )
+        return learner
+
+
+class NamingRobot(Robot):
+    """A robot of the naming game."""
+
+    @property
+    def lexicon(self) -> dict[int, dict[str, float]]:
+        """For each object, the robot's words and their weights, the strongest first."""
+        return ReadOnly({topic: self._inventory(topic) for topic in range(self.model.objects)})
+
+    @property
+    def words(self) -> int:
+        """How many words the robot holds, for all objects."""
+        shelves = self.model._rules.inventories.shelves
+        return int(shelves["size"][self.index :: self.model.population].sum())
+
+    def _inventory(self, topic: int) -> dict[str, float]:
+        game = self.model
+        held, shelf = game._rules.inventories, topic * game.population + self.index
+        serials = held.vocabulary.serials[held.words_of(shelf)].tolist()
+        weights = held.weights_of(shelf).tolist() or [1.0] * len(serials)
+        key = int(game._keys[Purpose.SPELLING])
+        ranked = sorted(zip(serials, weights, strict=True), key=lambda entry: -entry[1])
+        return ReadOnly({spell(serial, key): weight for serial, weight in ranked})
+
+    def __repr__(self) -> str:
+        return f"<Robot {self.node}: {self.lexicon}>"
+
+
+class NamingGame(TeamGame):
+    """Robots invent names for objects, and agree on one for each.
+
+    The speaker says one of its words for the topic, inventing one if it has none. If the hearer
+    holds that word, both are rewarded. Otherwise the speaker is penalised and the hearer adopts
+    it. With `Minimal` this is the game of Baronchelli et al. (2006), with `LateralInhibition`
+    that of Loetzsch (2015).
+    """
+
+    name: ClassVar = "naming"
+    Parameters: ClassVar = NamingParameters
+    robot_class: ClassVar = NamingRobot
+    panels: ClassVar = ("words", "distinct_words", "efficiency")
+    measures: ClassVar = (
+        *TEAM_MEASURES,
+        Measure("words", int, "Words held by the whole team."),
+        Measure("distinct_words", int, "Different words."),
+        Measure("peak_words", int, "The highest `words` so far, after any dialogue."),
+        Measure("synonymy", float, "Words that a robot holds for an object, on average."),
+    )
+
+    objects: int
+
+    @classmethod
+    def footprint(cls, parameters: Any) -> float:
+        count = parameters.population * parameters.objects
+        if count > MOST_INVENTORIES:
+            raise ParameterError(
+                f"population × objects is {count:,}, above the limit of {MOST_INVENTORIES:,}: "
+                "lower one of them."
+            )
+        words = inventories.footprint(count, _crowd(parameters), parameters.learner.keeps_weights)
+        return super().footprint(parameters) + words
+
+    def _topics(self) -> int:
+        return self.objects
+
+    def _ample_limit(self) -> float:
+        size = self.population
+        limit = 100 * size**1.5
+        if self.graph:  # borders between dialects wander, so long networks take longest
+            limit = max(30 * size**2, 12 * size * self.graph.depth**2)
+        return limit * self.objects
+
+    def _make_rules(self) -> NamingRules:
+        given = self.parameters
+        count, crowd = self.population * self.objects, _crowd(given)
+        held = Inventories.empty(count, crowd, self.learner.keeps_weights, given.forget_below)
+        return NamingRules(
+            held,
+            Survey.sized_for(held),
+            given.beta,
+            rewards_speaker=given.rewarded in ("both", "speaker"),
+            rewards_hearer=given.rewarded in ("both", "hearer"),
+            penalises_speaker=given.penalised in ("both", "speaker"),
+            threshold=given.threshold,
+            fetches_ahead=held.words.nbytes + held.weights.nbytes > _CACHED_BYTES,
+        )
+
+    def _make_room(self) -> None:
+        held = inventories.with_room(self._rules.inventories)
+        self._rules = self._rules._replace(inventories=held, surveyor=Survey.sized_for(held))
+
+    def _checks_on_grid(self) -> bool:
+        given = self.parameters
+        return self.learner.keeps_weights or given.beta == 0 or given.rewarded == "nobody"
+
+
+def _crowd(parameters: NamingParameters) -> float:
+    """About how many words an inventory holds at the peak, from measured runs."""
+    network: Any = parameters.network
+    population = parameters.population or 0
+    met = population if network is None else network.degree
+    crowd = 0.35 * math.sqrt(met) * (3 if parameters.learner.keeps_weights else 1)
+    most = 2 * (parameters.limit or math.inf) / (population * parameters.objects)
+    return min(crowd, most)

@@ -1,0 +1,14 @@
+"""Pronounceable spellings for numbered words."""
+
+_SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+_SCRAMBLER = 0x9E3779B97F4A7C2B  # shares no factor with 70, so multiplying by it permutes
+
+
+def spell(serial: int, key: int) -> str:
+    """A different word for each serial number, of three syllables until those run out."""
+    base, length = len(_SYLLABLES), 3
+    while serial >= base**length:
+        serial -= base**length
+        length += 1
+    code = serial * _SCRAMBLER + key
+    return "".join(_SYLLABLES[code // base**place % base] for place in range(length))

@@ -1,0 +1,276 @@
+"""The Mesa model under every game: its seed, parameters, steps, collector and `run()`."""
+
+import inspect
+import math
+import operator
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Literal, Self
+
+import mesa
+import numpy as np
+from pydantic import Field
+
+from langgames.measures import Measure
+from langgames.progress import progress_bar
+from langgames.result import Outcome, Result
+from langgames.rows import NO_ROWS, RowGrid
+from learning.parameters import Count, Declared, ParameterError
+
+SEED_BITS = 48  # spreadsheets keep 15 digits
+LONGEST_RUN = 10**15
+_SECONDS_A_CALL = 0.1
+
+
+class RunParameters(Declared):
+    """When a run ends."""
+
+    observing: ClassVar[frozenset[str]] = frozenset({"limit", "until"})
+    """The parameters that decide how a run is watched, and do not change what happens in it."""
+
+    limit: Count | None = Field(
+        None,
+        ge=1,
+        le=LONGEST_RUN,
+        description="The most interactions to play. By default, ample for the team and network.",
+    )
+    until: Literal["consensus", "limit"] = Field(
+        "consensus", description="Stop at consensus, or play on to the limit."
+    )
+
+    def settled(self) -> Self:
+        """These parameters, checked against each other, with dependent defaults filled in."""
+        return self
+
+
+def seed_from(rng: Any) -> int:
+    """A plain seed, which can be recorded and replayed, from whatever Mesa takes as `rng`."""
+    if rng is None:
+        return secrets.randbits(SEED_BITS)
+    if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
+        return int(np.random.default_rng(rng).integers(2**SEED_BITS))
+    if isinstance(rng, int | np.integer) and rng >= 0:
+        return int(rng)
+    raise ParameterError(f"The seed cannot be {rng!r}: give a whole number, 0 or more.")
+
+
+def _fixed(name: str, source: str, mend: str) -> property:
+    def refuse(model: "Model", value: Any) -> None:
+        raise AttributeError(f"The {name} of a game cannot be replaced: {mend}.")
+
+    return property(operator.attrgetter(source), refuse)
+
+
+class Model(mesa.Model):
+    """A Mesa model whose state lives in arrays. A step is one round.
+
+    `model_reporters` and `agent_reporters` add to the model's own measures, in any form that
+    `mesa.DataCollector` takes. Each parameter can be read as an attribute.
+    """
+
+    name: ClassVar[str]
+    Parameters: ClassVar[type[RunParameters]] = RunParameters
+    measures: ClassVar[tuple[Measure, ...]]
+    panels: ClassVar[tuple[str, ...]]  # the measures that `Result.plot` draws by default
+
+    limit: int
+    until: str
+    round_length: int
+    notices: tuple[str, ...] = ()
+
+    datacollector = _fixed(
+        "datacollector", "_collector", "pass model_reporters= or agent_reporters= instead"
+    )
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "measures" in vars(cls):
+            for measure in cls.measures:
+                if not hasattr(cls, measure.name):
+                    setattr(cls, measure.name, _measured(measure))
+        if "Parameters" in vars(cls):
+            for name in cls.Parameters.model_fields:
+                setattr(cls, name, _fixed(name, f"parameters.{name}", "make a new game"))
+        cls.__signature__ = _signature(cls)
+
+    def __init__(
+        self,
+        *values: Any,
+        rng: Any = None,
+        model_reporters: Mapping[str, Any] | None = None,
+        agent_reporters: Mapping[str, Any] | None = None,
+        **keywords: Any,
+    ) -> None:
+        if "seed" in keywords:
+            raise ParameterError("The seed is called rng, as in Mesa: pass rng= instead of seed=.")
+        self.parameters: Any = self.Parameters(*values, **keywords).settled()
+        self.seed = seed_from(rng)
+        super().__init__(rng=self.seed)
+        reporters = {measure.name: measure.name for measure in self.measures}
+        if taken := reporters.keys() & (model_reporters or {}).keys():
+            raise ParameterError(f"{min(taken)!r} is a built-in measure: rename your reporter.")
+        self._collector = mesa.DataCollector({**reporters, **(model_reporters or {})}, agent_reporters)
+        self._latest: dict[str, Any] | None = None
+        self._stride_end: int | None = None
+        self._slice = 2**17
+        self._watcher: Callable[[], None] | None = None
+        self._set_up()
+        self._collect()
+
+    # What a model provides.
+
+    interactions: int
+    consensus_time: int | None
+    outcome: Outcome | None  # None while it is still open
+
+    @classmethod
+    def footprint(cls, parameters: Any) -> float:
+        """About how many bytes a run needs."""
+        return 0
+
+    def _set_up(self) -> None:
+        """Build the state, and settle `limit` and `round_length`."""
+        raise NotImplementedError
+
+    def _play(self, stop: int, grid: RowGrid, halt: bool) -> np.ndarray:
+        """Play toward interaction `stop`, or to the outcome if `halt`; give the rows on `grid`."""
+        raise NotImplementedError
+
+    def _measure(self) -> dict[str, Any]:
+        """Every measure, now."""
+        raise NotImplementedError
+
+    def _row_unit(self) -> int:
+        """The fewest interactions between the rows of `run()`."""
+        return self.round_length
+
+    # Playing.
+
+    def step(self) -> None:
+        """Play and record one round, also after the run has ended."""
+        round_end = (self.interactions // self.round_length + 1) * self.round_length
+        self._play_to(self._stride_end or round_end, NO_ROWS, in_run=self._stride_end is not None)
+        self._collect()
+
+    def run(self, *, every: int | None = None, progress: bool | Callable[[], None] = False) -> Result:
+        """Play to the end, from wherever the game stands.
+
+        This records a few hundred rows at most, with the costly measures in only some. `every`
+        records all measures every so many rounds instead. Neither changes what happens.
+        `progress` shows a bar, or is a function to call several times a second.
+        """
+        if every is None:
+            grid = RowGrid.up_to(self.limit, self._row_unit())
+        elif isinstance(every, int | np.integer) and 1 <= every <= LONGEST_RUN // self.round_length:
+            grid = RowGrid(int(every) * self.round_length, 0.0, True)
+        else:
+            raise ParameterError(f"run cannot take every={every}: give a whole number of rounds.")
+        total = self.limit if self.until == "limit" else None
+        with progress_bar(self.name, total, shown=progress is True) as show:
+
+            def report() -> None:
+                show(self.interactions, f"{self.interactions:,} interactions")
+
+            self._watcher = progress if callable(progress) else report if progress else None
+            try:
+                self._run_on(grid)
+            finally:
+                self._watcher = self._stride_end = None
+        return self._result()
+
+    def _run_on(self, grid: RowGrid) -> None:
+        if self._has_own_steps():
+            grid = RowGrid(self.round_length, 0.0, True)
+        elif not self._has_own_reporters():
+            if self.running and not self._ended():
+                self._play_to(self.limit, grid, in_run=True)
+            self._collect()
+        while self.running and not self._ended():
+            before = self.interactions
+            self._stride_end = min(grid.after(before), self.limit)
+            self.step()
+            if self.running and self.interactions == before:
+                raise RuntimeError(f"{type(self).__name__}.step must call super().step().")
+
+    def _has_own_steps(self) -> bool:
+        events = getattr(self, "_event_list", ())  # Mesa 3.5 keeps one for its own next step
+        return type(self).step is not Model.step or len(events) > 1
+
+    def _has_own_reporters(self) -> bool:
+        collector = self._collector
+        return bool(collector.agent_reporters or collector.agenttype_reporters) or (
+            len(collector.model_reporters) > len(self.measures)
+        )
+
+    def _ended(self) -> bool:
+        decided = self.until == "consensus" and self.outcome is not None
+        return decided or self.interactions >= self.limit
+
+    def _play_to(self, stop: int, grid: RowGrid, in_run: bool) -> None:
+        halt = in_run and self.until == "consensus"
+        while self.interactions < stop and not (in_run and self._ended()):
+            self._latest = None
+            started, end = time.perf_counter(), min(stop, self.interactions + self._slice)
+            self._append(self._play(end, grid, halt))
+            # The clock only decides how often Ctrl-C gets its turn.
+            if time.perf_counter() - started > _SECONDS_A_CALL:
+                self._slice = max(self._slice // 2, 256)
+            elif end < stop and self.interactions == end:
+                self._slice *= 2
+            if self._watcher:
+                self._watcher()
+        if self._ended():
+            self.running = False
+
+    # Recording.
+
+    def _current(self) -> dict[str, Any]:
+        if self._latest is None:
+            self._latest = self._measure()
+        return self._latest
+
+    def _append(self, rows: np.ndarray) -> None:
+        if len(rows):
+            for name in rows.dtype.names or ():
+                self._collector.model_vars[name] += rows[name].tolist()
+
+    def _collect(self) -> None:
+        if self._has_own_reporters():
+            self._collector.collect(self)
+            return
+        columns = self._collector.model_vars
+        repeated = columns["interactions"][-1:] == [self.interactions]
+        for name, value in self._current().items():
+            if repeated:  # the kernel's last row, which may lack the costly measures
+                columns[name].pop()
+            columns[name].append(value)
+
+    def _result(self) -> Result:
+        rows = {name: list(values) for name, values in self._collector.model_vars.items()}
+        return Result(
+            game=self.name,
+            outcome=self.outcome or "limit",
+            consensus_time=self.consensus_time,
+            interactions=self.interactions,
+            seed=self.seed,
+            parameters=dict(vars(self.parameters)),
+            final={name: values[-1] for name, values in rows.items()},
+            notices=self.notices,
+            _rows=rows,
+            _panels=self.panels,
+        )
+
+
+def _measured(measure: Measure) -> property:
+    return property(lambda model: model._current()[measure.name], doc=measure.meaning)
+
+
+def _signature(cls: type[Model]) -> inspect.Signature | None:
+    """What `help()` and editors show in place of `**keywords`."""
+    if "keywords" not in inspect.signature(cls.__init__).parameters:
+        return None
+    defaults = {name: cls.Parameters.model_fields[name].default for name in cls.Parameters.parameter_names()}
+    defaults |= dict.fromkeys(("rng", "model_reporters", "agent_reporters"))
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Signature([inspect.Parameter(n, kind, default=d) for n, d in defaults.items()])

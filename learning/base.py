@@ -1,0 +1,60 @@
+"""What every learner is."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+from pydantic import Field, field_validator
+
+from learning.compiler import Rule
+from learning.parameters import choose
+from learning.selection import SELECTIONS, Proportional, Selection, Weights
+
+
+def selects(default: Selection) -> Any:
+    """The declaration of a learner's `selection`."""
+    return Field(default, description="How an option is chosen from the weights.")
+
+
+class Learner(Rule):
+    """An update rule and a selection rule over one vector of weights: the options that compete.
+
+    A learner holds only its parameters. A subclass declares them and writes `update`:
+
+        class Stubborn(Learner):
+            rate: float = 0.2
+
+            def update(self, weights, choice, reward):
+                weights[choice] += self.rate * reward
+
+    Options start at the parameter `initial` where there is one, and otherwise at 1.
+    """
+
+    kernel_members: ClassVar = ("update", "admit", "selection", "keeps_weights")
+
+    selection: Selection = selects(Proportional())
+
+    @abstractmethod
+    def update(self, weights: Weights, choice: int, reward: float) -> None:
+        """Change `weights` in place after option `choice` earned `reward`; a failure is <= 0."""
+
+    def admit(self, weights: Weights) -> None:
+        """Give its weight to a new option, the last of `weights`."""
+        weights[-1] = self.starting_weight
+
+    @property
+    def starting_weight(self) -> float:
+        return float(getattr(self, "initial", 1))
+
+    @property
+    def keeps_weights(self) -> bool:
+        """False only if the options held are always equally likely and a success leaves one."""
+        return True
+
+    @classmethod
+    def parameter_names(cls) -> list[str]:
+        return sorted(cls.model_fields, key=lambda name: name == "selection")
+
+    @field_validator("selection", mode="before")
+    @classmethod
+    def _choose_selection(cls, value: Any) -> Selection:
+        return choose(value, Selection, SELECTIONS)

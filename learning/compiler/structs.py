@@ -1,0 +1,66 @@
+"""Teaches Numba a NamedTuple's methods, so that kernels can say `self.helper()`."""
+
+import functools
+from collections.abc import Mapping
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba import types
+from numba.extending import models, overload_attribute, overload_method, register_model, typeof_impl
+
+from learning.compiler.reach import Freezer, digest, jit_options
+
+registered: set[type] = set()
+
+
+def publish(cls: type) -> type:
+    """Make a class importable from here: Numba's cache pickles types by their names."""
+    cls.__module__ = __name__
+    globals()[cls.__name__] = cls
+    return cls
+
+
+def register(
+    cls: type,
+    tag: str,
+    freezer: Freezer,
+    methods: Mapping[str, FunctionType | staticmethod],
+    flags: Mapping[str, bool],
+) -> None:
+    """Give `cls` a Numba type of its own. `flags` become constants, so unused branches vanish."""
+    kind = publish(type(f"{cls.__name__}Type{tag}", (types.NamedTuple,), {}))
+    register_model(kind)(models.TupleModel)
+
+    @typeof_impl.register(cls)
+    def _(value: tuple, _: Any) -> Any:
+        struct = kind([numba.typeof(member) for member in value], cls)
+        struct.name = f"{cls.__name__}_{digest(tag, struct.name)}"
+        return struct
+
+    for name, method in methods.items():
+        function = method.__func__ if isinstance(method, staticmethod) else method
+        assert isinstance(function, FunctionType)
+        options = jit_options(freezer.trusts(function))
+        body: Any = freezer.copy(function, tag)
+        if isinstance(method, staticmethod):
+            body = _without_self(numba.njit(**options)(body))
+        overload_method(kind, name, jit_options=options, strict=False)(_always(body))
+    for name, flag in flags.items():
+        overload_attribute(kind, name, jit_options=jit_options(True), strict=False)(
+            _always(_constant(flag))
+        )
+    registered.add(cls)
+
+
+def _always(body: Any) -> Any:
+    """What Numba calls to get `body` for any argument types. It reads the signature too."""
+    return functools.wraps(body)(lambda *args, **kwargs: body)
+
+
+def _constant(flag: bool) -> Any:
+    return lambda self: flag
+
+
+def _without_self(function: Any) -> Any:
+    return lambda self, *args: function(*args)

@@ -1,0 +1,137 @@
+"""Selection rules: from a vector of weights to a choice."""
+
+import math
+from abc import abstractmethod
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from learning.compiler import Rule
+from learning.parameters import Share
+from learning.vectors import highest, total
+
+Weights = NDArray[np.float64]
+
+
+class Selection(Rule):
+    """How an option is chosen. Ties are broken at random."""
+
+    kernel_members: ClassVar = ("choose", "chances", "exploration")
+
+    @abstractmethod
+    def choose(self, weights: Weights, draw: float) -> int:
+        """The option chosen, given a `draw` that is uniform in [0, 1)."""
+
+    @abstractmethod
+    def chances(self, weights: Weights, out: Weights) -> None:
+        """Write each option's chance of being chosen, exploration aside, into `out`."""
+
+    @property
+    def exploration(self) -> float:
+        """The chance of ignoring the weights and choosing uniformly."""
+        return 0.0
+
+
+class Proportional(Selection):
+    """p[i] = w[i] / sum(w), the matching law; uniform where all weights are zero."""
+
+    def choose(self, weights: Weights, draw: float) -> int:
+        whole = total(weights)
+        if whole <= 0:
+            return int(draw * len(weights))
+        target = draw * whole
+        passed, below = 0, 0.0
+        for i in range(len(weights) - 1):  # counting is faster than leaving the loop early
+            below += weights[i]
+            passed += below <= target
+        return passed
+
+    def chances(self, weights: Weights, out: Weights) -> None:
+        whole = total(weights)
+        for i in range(len(weights)):
+            out[i] = weights[i] / whole if whole > 0 else 1 / len(weights)
+
+
+def count_equal(weights: Weights, value: float) -> int:
+    count = 0
+    for i in range(len(weights)):
+        count += weights[i] == value
+    return count
+
+
+def choose_best(weights: Weights, draw: float) -> int:
+    best = highest(weights)
+    tie = int(draw * count_equal(weights, best))
+    passed = ties_met = 0
+    for i in range(len(weights) - 1):
+        ties_met += weights[i] == best
+        passed += ties_met <= tie
+    return passed
+
+
+def share_among_best(weights: Weights, out: Weights) -> None:
+    best = highest(weights)
+    share = 1 / count_equal(weights, best)
+    for i in range(len(weights)):
+        out[i] = share if weights[i] == best else 0.0
+
+
+class Greedy(Selection):
+    """The option of highest weight: ε-greedy with ε = 0."""
+
+    def choose(self, weights: Weights, draw: float) -> int:
+        return choose_best(weights, draw)
+
+    def chances(self, weights: Weights, out: Weights) -> None:
+        share_among_best(weights, out)
+
+
+class EpsilonGreedy(Greedy):
+    """With chance ε any option, otherwise the one of highest weight."""
+
+    epsilon: Share = Field(0.01, description="The chance of choosing uniformly.")
+
+    def choose(self, weights: Weights, draw: float) -> int:
+        if draw < self.epsilon:
+            return int(draw / self.epsilon * len(weights))
+        return choose_best(weights, (draw - self.epsilon) / (1 - self.epsilon))
+
+    @property
+    def exploration(self) -> float:
+        return self.epsilon
+
+
+class Softmax(Selection):
+    """p[i] ∝ exp(w[i] / T), Boltzmann selection."""
+
+    temperature: float = Field(0.1, gt=0, description="T: the higher, the more uniform.")
+
+    def choose(self, weights: Weights, draw: float) -> int:
+        best = highest(weights)
+        target = draw * self.whole(weights, best)
+        for i in range(len(weights) - 1):
+            target -= self.odds(weights[i], best)
+            if target < 0:
+                return i
+        return len(weights) - 1
+
+    def chances(self, weights: Weights, out: Weights) -> None:
+        best = highest(weights)
+        whole = self.whole(weights, best)
+        for i in range(len(weights)):
+            out[i] = self.odds(weights[i], best) / whole
+
+    def odds(self, weight: float, best: float) -> float:
+        """Odds against the best option, which cannot overflow."""
+        return math.exp((weight - best) / self.temperature)
+
+    def whole(self, weights: Weights, best: float) -> float:
+        whole = 0.0
+        for i in range(len(weights)):
+            whole += self.odds(weights[i], best)
+        return whole
+
+
+SELECTIONS: tuple[type[Selection], ...] = (Proportional, Greedy, EpsilonGreedy, Softmax)

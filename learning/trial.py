@@ -1,0 +1,108 @@
+"""Tries a user's learner on small vectors before it plays, to point at any line that fails."""
+
+import functools
+import re
+import traceback
+from pathlib import Path
+from types import CodeType
+
+import numba
+import numpy as np
+
+from learning.base import Learner, Weights
+from learning.compiler import RuleError, compiled, kernel
+from learning.compiler.reach import unwrap
+
+_LIBRARIES = tuple(str(Path(file).parent) for file in (__file__, np.__file__, numba.__file__))
+
+_passed: set[str] = set()
+
+
+def ready(learner: Learner) -> Learner:
+    """`learner` as kernels take it, with its code as it stands now. Raises `RuleError`."""
+    if is_built_in(learner):
+        return _ready_built_in(learner)
+    native = compiled(learner)
+    identity = repr(native)
+    if identity not in _passed:
+        _try_compiled(learner, native)
+        _try_plain(learner)
+        _passed.add(identity)
+    return native
+
+
+def is_built_in(learner: Learner) -> bool:
+    return all(type(r).__module__.startswith("learning.") for r in (learner, learner.selection))
+
+
+_ready_built_in = functools.lru_cache(maxsize=256)(compiled)
+
+
+@kernel
+def _call_every_method(learner: Learner, weights: Weights, really: bool) -> None:
+    if really:
+        learner.admit(weights)
+        learner.selection.chances(weights, weights)
+        learner.update(weights, learner.selection.choose(weights, 0.5), 1.0)
+
+
+def _try_compiled(learner: Learner, native: Learner) -> None:
+    try:
+        _call_every_method(native, np.ones(1), False)
+    except (numba.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
+        filename, line, cause = _locate(str(error), _code_of_update(learner))
+        raise RuleError.at(filename, line, f"{learner.title()} cannot be compiled: {cause}") from error
+
+
+def _locate(report: str, otherwise: CodeType) -> tuple[str, int, str]:
+    """The innermost line of the user's in Numba's long report, and the sentence that says why."""
+    report = re.sub(r"\x1b\[\d+m", "", report)
+    places = [
+        (filename, int(line))
+        for filename, line in re.findall(r'File "(.+)", line (\d+)', report)
+        if not str(Path(filename).resolve()).startswith(_LIBRARIES)
+    ]
+    preamble = r"Failed in|Rejected as|raised from|During|No implementation.*Rule|Invalid use of Bound"
+    causes = [line.strip() for line in report.splitlines() if not re.search(preamble, line)]
+    cause = next(filter(None, causes), "Numba does not support this.")
+    return *(places[0] if places else (otherwise.co_filename, otherwise.co_firstlineno)), cause
+
+
+def _try_plain(learner: Learner) -> None:
+    for size in (1, 2, 3, 5):
+        situation = f"with {size} option{'s' * (size > 1)}"
+        try:
+            fault = _exercise(learner, size)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+            frame = (own or frames)[-1]
+            cause = f"{learner.title()} fails {situation}: {type(error).__name__}: {error}"
+            raise RuleError.at(frame.filename, frame.lineno or 0, cause) from error
+        if fault:
+            code = _code_of_update(learner)
+            cause = f"{learner.title()} fails {situation}: {fault}."
+            raise RuleError.at(code.co_filename, code.co_firstlineno, cause)
+
+
+@np.errstate(divide="raise", invalid="raise")
+def _exercise(learner: Learner, size: int) -> str | None:
+    """What is wrong, if anything, after one update of each option with each reward."""
+    start = np.zeros(size)
+    for held in range(1, size + 1):
+        learner.admit(start[:held])
+    for draw in (0.0, 0.5, 1 - 2**-53):
+        if not 0 <= learner.selection.choose(start, draw) < size:
+            return "its selection chose an option that is not there"
+    for choice in range(size):
+        for reward in (0.0, 1.0):
+            weights = start.copy()
+            if learner.update(weights, choice, reward) is not None:  # type: ignore[func-returns-value]
+                return "update returned a value, but it must change the weights in place"
+            if not np.isfinite(weights).all():
+                return f"update left the weights at {weights}"
+    return None
+
+
+def _code_of_update(learner: Learner) -> CodeType:
+    return unwrap(type(learner).update).__code__
