@@ -5,21 +5,22 @@ ahead of time, and no stride, measure or unused option can change a run.
 """
 
 import math
-from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
+CHOICE_BITS = 36
 
-class Purpose(IntEnum):
-    """What a draw is for: an index into a game's keys. Append only, or seeds change their runs."""
 
-    FIRST_ROBOT = 0
-    SECOND_ROBOT = 1
-    TOPIC = 2
-    ORDER = 3
-    SPEAKER_CHOICE = 4
-    LEARNING = 5
-    SPELLING = 6
+class Keys(NamedTuple):
+    """A key for each purpose of a draw. Add at the end only, or seeds will change their runs."""
+
+    first_robot: np.uint64
+    second_robot: np.uint64
+    topic: np.uint64
+    order: np.uint64
+    learning: np.uint64
+    spelling: np.uint64
 
 
 def random_bits(key: np.uint64, counter: int) -> np.uint64:
@@ -30,9 +31,21 @@ def random_bits(key: np.uint64, counter: int) -> np.uint64:
     return z ^ (z >> np.uint64(31))
 
 
+def fraction(bits: np.uint64) -> float:
+    """The top 46 bits as a number in [0, 1). Going by way of [1, 2) lets this vectorise."""
+    mantissa = bits >> np.uint64(18) << np.uint64(6)
+    return float(np.uint64(mantissa | np.uint64(0x3FF << 52)).view(np.float64)) - 1.0
+
+
+def spare_bits(one: np.uint64, other: np.uint64) -> int:
+    """CHOICE_BITS bits: those of two draws that `fraction` leaves unused."""
+    low = np.uint64(0x3FFFF)
+    return int((one & low) << np.uint64(18) | other & low)
+
+
 def uniform(key: np.uint64, counter: int) -> float:
     """Uniform in [0, 1)."""
-    return float(np.int64(random_bits(key, counter) >> np.uint64(11))) * 2.0**-53
+    return fraction(random_bits(key, counter))
 
 
 def below(key: np.uint64, counter: int, bound: int) -> int:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from pydantic import Field, field_validator
 
 from learning.compiler import Rule
+from learning.compiler.reach import is_ours
 from learning.parameters import choose
 from learning.selection import SELECTIONS, Proportional, Selection, Weights
 
@@ -29,7 +30,7 @@ class Learner(Rule):
     Options start at the parameter `initial` where there is one, and otherwise at 1.
     """
 
-    kernel_members: ClassVar = ("update", "admit", "selection", "keeps_weights")
+    kernel_members: ClassVar = ("update", "admit", "selection", "keeps_weights", "admits_alone", "fails_alone")
 
     selection: Selection = selects(Proportional())
 
@@ -44,6 +45,24 @@ class Learner(Rule):
     @property
     def starting_weight(self) -> float:
         return float(getattr(self, "initial", 1))
+
+    def is_built_in(self) -> bool:
+        return is_ours(type(self)) and is_ours(type(self.selection))
+
+    # Promises that let a game take shortcuts. A subclass with rules of its own inherits none.
+
+    @property
+    def admits_alone(self) -> bool:
+        """Whether `admit` leaves the other weights as they are."""
+        return type(self).admit is Learner.admit
+
+    @property
+    def fails_alone(self) -> bool:
+        """Whether a failure leaves the rivals' weights as they are."""
+        return is_ours(type(self).update) and self._failure_spares_rivals()
+
+    def _failure_spares_rivals(self) -> bool:
+        return False
 
     @property
     def keeps_weights(self) -> bool:

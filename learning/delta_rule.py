@@ -20,3 +20,6 @@ class DeltaRule(Learner):
         weights[choice] = flushed(weights[choice] + self.rate * (reward - weights[choice]))
         if reward > 0:
             inhibit(weights, choice, self.inhibition)
+
+    def _failure_spares_rivals(self) -> bool:
+        return True

@@ -1,3 +1,4 @@
+import numpy as np
 from pydantic import Field
 
 from learning.base import Learner, Weights, selects
@@ -7,7 +8,7 @@ from learning.selection import Greedy, Selection
 
 def score(value: float) -> float:
     """`value` within [0, 1], on a grid of 10⁻¹², so that 0.5 + 0.1 − 0.1 ties with 0.5."""
-    return round(min(max(value, 0.0), 1.0) * 1e12) / 1e12
+    return np.rint(min(max(value, 0.0), 1.0) * 1e12) / 1e12
 
 
 class LateralInhibition(Learner):
@@ -29,3 +30,6 @@ class LateralInhibition(Learner):
             for i in range(len(weights)):
                 weights[i] = score(weights[i] - reward * self.inhibition)
         weights[choice] = score(chosen)
+
+    def _failure_spares_rivals(self) -> bool:
+        return True

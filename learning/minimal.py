@@ -1,5 +1,4 @@
 from learning.base import Learner, Weights
-from learning.selection import SELECTIONS
 
 
 class Minimal(Learner):
@@ -17,5 +16,4 @@ class Minimal(Learner):
     @property
     def keeps_weights(self) -> bool:
         # A user's subclass or selection may tell the options apart.
-        built_in = type(self).__module__.startswith("learning.")
-        return not (built_in and type(self.selection) in SELECTIONS)
+        return not self.is_built_in()

@@ -30,3 +30,6 @@ class RewardInaction(Learner):
     def admit(self, weights: Weights) -> None:
         shrink(weights[:-1], 1 / len(weights))
         weights[-1] = 1 / len(weights)
+
+    def _failure_spares_rivals(self) -> bool:
+        return self.penalty == 0

@@ -27,3 +27,6 @@ class RothErev(Learner):
         else:
             weight = weights[choice]
             weights[choice] = max(weight + reward - self.penalty, min(weight, FLOOR))
+
+    def _failure_spares_rivals(self) -> bool:
+        return self.forgetting == 0

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from learning.compiler import Rule
+from learning.compiler.lanes import count_equal, nth_equal, pick
 from learning.parameters import Share
 from learning.vectors import highest, total
 
@@ -38,15 +39,8 @@ class Proportional(Selection):
     """p[i] = w[i] / sum(w), the matching law; uniform where all weights are zero."""
 
     def choose(self, weights: Weights, draw: float) -> int:
-        whole = total(weights)
-        if whole <= 0:
-            return int(draw * len(weights))
-        target = draw * whole
-        passed, below = 0, 0.0
-        for i in range(len(weights) - 1):  # counting is faster than leaving the loop early
-            below += weights[i]
-            passed += below <= target
-        return passed
+        choice = pick(weights, draw)
+        return choice if choice < len(weights) else int(draw * len(weights))
 
     def chances(self, weights: Weights, out: Weights) -> None:
         whole = total(weights)
@@ -54,21 +48,9 @@ class Proportional(Selection):
             out[i] = weights[i] / whole if whole > 0 else 1 / len(weights)
 
 
-def count_equal(weights: Weights, value: float) -> int:
-    count = 0
-    for i in range(len(weights)):
-        count += weights[i] == value
-    return count
-
-
 def choose_best(weights: Weights, draw: float) -> int:
     best = highest(weights)
-    tie = int(draw * count_equal(weights, best))
-    passed = ties_met = 0
-    for i in range(len(weights) - 1):
-        ties_met += weights[i] == best
-        passed += ties_met <= tie
-    return passed
+    return nth_equal(weights, best, int(draw * count_equal(weights, best)))
 
 
 def share_among_best(weights: Weights, out: Weights) -> None:

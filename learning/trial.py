@@ -20,7 +20,7 @@ _passed: set[str] = set()
 
 def ready(learner: Learner) -> Learner:
     """`learner` as kernels take it, with its code as it stands now. Raises `RuleError`."""
-    if is_built_in(learner):
+    if learner.is_built_in():
         return _ready_built_in(learner)
     native = compiled(learner)
     identity = repr(native)
@@ -29,10 +29,6 @@ def ready(learner: Learner) -> Learner:
         _try_plain(learner)
         _passed.add(identity)
     return native
-
-
-def is_built_in(learner: Learner) -> bool:
-    return all(type(r).__module__.startswith("learning.") for r in (learner, learner.selection))
 
 
 _ready_built_in = functools.lru_cache(maxsize=256)(compiled)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from learning.compiler.lanes import extremes
+
 NEGLIGIBLE = 1e-200
 
 
@@ -13,17 +15,7 @@ def total(weights: np.ndarray) -> float:
 
 
 def highest(weights: np.ndarray) -> float:
-    best = weights[0]
-    for i in range(len(weights)):
-        best = max(best, weights[i])
-    return best
-
-
-def lowest(weights: np.ndarray) -> float:
-    best = weights[0]
-    for i in range(len(weights)):
-        best = min(best, weights[i])
-    return best
+    return extremes(weights)[1]
 
 
 def flushed(weight: float) -> float:

@@ -8,7 +8,6 @@ from langgames.population.meetings import BATCH, LOOKAHEAD, Meetings
 from langgames.rows import RowGrid
 from learning import Learner
 from learning.compiler import kernel
-from learning.compiler.intrinsics import borrow
 
 OPEN, CONSENSUS, STALLED = range(3)  # verdicts
 PLAYED, WORTH_A_CHECK, OUT_OF_ROOM = range(3)  # why `Rules.play` returned
@@ -24,6 +23,9 @@ CLOCK = np.dtype(
 
 class Rules(Protocol):
     """A game's state and rules: a NamedTuple of arrays and numbers, with these methods."""
+
+    def prepare(self, meetings: Meetings, count: int) -> None:
+        """Do whatever is best done for a whole new batch of meetings at once."""
 
     def play(self, learner: Learner, meetings: Meetings, base: int, first: int, last: int) -> tuple[int, int, int]:
         """Play entries `first` to `last` of the batch that starts at interaction `base`.
@@ -76,7 +78,6 @@ def advance(
 
     With nothing to play, it writes every measure into the ledger's last row instead.
     """
-    rules, learner, meetings, ledger = borrow((rules, learner, meetings, ledger))
     clock, round_length = ledger.clock[0], meetings.round_length()
     now = base = batch_end = clock["now"]
     round_end = (now // round_length + 1) * round_length
@@ -89,6 +90,7 @@ def advance(
             if now == batch_end:
                 base, batch_end = now, min(now + BATCH, stop)
                 meetings.draw(base, batch_end - base + LOOKAHEAD)
+                rules.prepare(meetings, batch_end - base + LOOKAHEAD)
             end = min(batch_end, round_end, clock["next_check"], clock["next_row"])
             played, successes, status = rules.play(learner, meetings, base, now - base, end - base)
             now = clock["now"] = base + played

@@ -8,7 +8,7 @@ import mesa
 import numpy as np
 
 from langgames import memory
-from langgames.draws import Purpose
+from langgames.draws import Keys
 from langgames.games import rounds
 from langgames.games.parameters import TeamParameters
 from langgames.games.robot import Robot
@@ -106,9 +106,9 @@ class TeamGame(Model):
         if given.limit is None:
             limit = int(min(max(10**6, self._ample_limit()), LONGEST_RUN))
             self.parameters = given.model_copy(update={"limit": limit})
-        self._keys = self.rng.bit_generator.random_raw(len(Purpose))
+        keys = Keys(*self.rng.bit_generator.random_raw(len(Keys._fields)))
         self._meetings = Meetings.plan(
-            self.population, self.graph, given.pairing, given.schedule, self._topics(), self._keys
+            self.population, self.graph, given.pairing, given.schedule, self._topics(), keys
         )
         self.round_length = self._meetings.round_length()
         self._rules = self._make_rules()

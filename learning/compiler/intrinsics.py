@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 P = ParamSpec("P")
 T = TypeVar("T")
 
-SEARCH_WIDTH = 32
+BLOCK = 32
 
 _I32 = ir.IntType(32)
 
@@ -38,32 +38,7 @@ class Intrinsic(Generic[P, T]):
         return self.meaning.__name__ + hashlib.blake2b(source).hexdigest()
 
 
-@Intrinsic
-def borrow(arrays: T) -> T:
-    """The same nested tuple of arrays, with no reference counting. The caller keeps it alive."""
-    return arrays
-
-
-@borrow.lowered
-def _borrow(_: Any, arrays: Any) -> Any:
-    def strip(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-        if isinstance(kind, types.Array):
-            array = context.make_array(kind)(context, builder, value)
-            array.meminfo = cgutils.get_null_value(array.meminfo.type)
-            array.parent = cgutils.get_null_value(array.parent.type)
-            return array._getvalue()
-        if isinstance(kind, types.BaseTuple):
-            for index, item in enumerate(kind):
-                stripped = strip(context, builder, item, builder.extract_value(value, index))
-                value = builder.insert_value(value, stripped, index)
-        else:
-            context.nrt.incref(builder, kind, value)
-        return value
-
-    return arrays(arrays), lambda context, builder, _, args: strip(context, builder, arrays, *args)
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+def address_of(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
     return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
 
 
@@ -75,16 +50,18 @@ def view(array: np.ndarray, start: int, size: int) -> np.ndarray:
 
 @view.lowered
 def _view(_: Any, array: Any, start: Any, size: Any) -> Any:
+    ordinary = types.Array(array.dtype, 1, "C")
+
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        part = context.make_array(array)(context, builder)
+        part = context.make_array(ordinary)(context, builder)
         itemsize = context.get_constant(
             types.intp, context.get_abi_sizeof(context.get_data_type(array.dtype))
         )
-        data = _address(context, builder, array, *args[:2])
+        data = address_of(context, builder, array, *args[:2])
         context.populate_array(part, data=data, shape=[args[2]], strides=[itemsize], itemsize=itemsize, meminfo=None)
         return part._getvalue()
 
-    return array(array, types.intp, types.intp), generate
+    return ordinary(array, types.intp, types.intp), generate
 
 
 @Intrinsic
@@ -95,7 +72,7 @@ def prefetch(array: np.ndarray, index: int) -> None:
 @prefetch.lowered
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, array, *args), cgutils.voidptr_t)
+        address = builder.bitcast(address_of(context, builder, array, *args), cgutils.voidptr_t)
         signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
         call = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
         builder.call(call, [address, _I32(0), _I32(3), _I32(1)])  # to read, keep close, data
@@ -104,25 +81,44 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.none(array, types.intp), generate
 
 
-def _repeat(builder: Any, value: Any, width: int) -> Any:
+def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    address = address_of(context, builder, kind, array, index)
+    return builder.bitcast(address, ir.VectorType(context.get_data_type(kind.dtype), BLOCK).as_pointer())
+
+
+def repeat(builder: Any, value: Any, width: int) -> Any:
     vector = builder.insert_element(ir.VectorType(value.type, width)(None), value, _I32(0))
     return builder.shuffle_vector(vector, vector, ir.VectorType(_I32, width)(None))
 
 
 @Intrinsic
 def first_match(array: np.ndarray, start: int, wanted: int) -> int:
-    """Where `wanted` first stands among SEARCH_WIDTH int32s from `start`; else SEARCH_WIDTH."""
-    return [*array[start : start + SEARCH_WIDTH].tolist(), wanted].index(wanted)
+    """Where `wanted` first stands among BLOCK integers from `start`; else BLOCK."""
+    return [*array[start : start + BLOCK].tolist(), wanted].index(wanted)
 
 
 @first_match.lowered
 def _first_match(_: Any, array: Any, start: Any, wanted: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        address = _address(context, builder, array, *args[:2])
-        vector = ir.VectorType(_I32, SEARCH_WIDTH)
-        block = builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
-        equal = builder.icmp_signed("==", block, _repeat(builder, args[2], SEARCH_WIDTH))
-        first = builder.cttz(builder.bitcast(equal, ir.IntType(SEARCH_WIDTH)), cgutils.false_bit)
+        block = builder.load(_block_at(context, builder, array, *args[:2]), align=1)
+        equal = builder.icmp_signed("==", block, repeat(builder, args[2], BLOCK))
+        first = builder.cttz(builder.bitcast(equal, ir.IntType(BLOCK)), cgutils.false_bit)
         return builder.zext(first, cgutils.intp_t)
 
-    return types.intp(array, types.intp, types.int32), generate
+    return types.intp(array, types.intp, array.dtype), generate
+
+
+@Intrinsic
+def copy_block(source: np.ndarray, start: int, target: np.ndarray, at: int) -> None:
+    """Copy BLOCK integers."""
+    target[at : at + BLOCK] = source[start : start + BLOCK]
+
+
+@copy_block.lowered
+def _copy_block(_: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        block = builder.load(_block_at(context, builder, source, *args[:2]), align=1)
+        builder.store(block, _block_at(context, builder, target, *args[2:]), align=1)
+        return context.get_dummy_value()
+
+    return types.none(source, types.intp, target, types.intp), generate

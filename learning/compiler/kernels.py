@@ -59,7 +59,7 @@ def _register_structs(values: tuple) -> None:
         if hasattr(cls, "_fields") and cls not in structs.registered:
             methods, reach = own_methods(cls), Reach()
             code = [(name, reach.function(method)) for name, method in methods.items()]
-            structs.register(cls, digest(cls.__module__, cls._fields, code), _freezer, methods, {})
+            structs.register(cls, digest(cls.__module__, cls._fields, code), _freezer, methods, {}, borrows=True)
 
 
 class _Announcer(event.Listener):

@@ -74,8 +74,9 @@ def unwrap(value: Any) -> Any:
     return value.py_func if is_jitted(value) else value
 
 
-def is_ours(function: FunctionType) -> bool:
-    return (function.__module__ or "").startswith("learning.")
+def is_ours(code: Callable) -> bool:
+    """Whether a function or class is built in, and so neither edited nor in need of checks."""
+    return (code.__module__ or "").startswith("learning.")
 
 
 def _outer_values(function: FunctionType) -> Iterator[tuple[str, Any]]:

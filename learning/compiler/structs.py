@@ -9,6 +9,7 @@ import numba
 from numba import types
 from numba.extending import models, overload_attribute, overload_method, register_model, typeof_impl
 
+from learning.compiler.borrowed import borrowed
 from learning.compiler.reach import Freezer, digest, jit_options
 
 registered: set[type] = set()
@@ -27,6 +28,7 @@ def register(
     freezer: Freezer,
     methods: Mapping[str, FunctionType | staticmethod],
     flags: Mapping[str, bool],
+    borrows: bool,
 ) -> None:
     """Give `cls` a Numba type of its own. `flags` become constants, so unused branches vanish."""
     kind = publish(type(f"{cls.__name__}Type{tag}", (types.NamedTuple,), {}))
@@ -34,7 +36,8 @@ def register(
 
     @typeof_impl.register(cls)
     def _(value: tuple, _: Any) -> Any:
-        struct = kind([numba.typeof(member) for member in value], cls)
+        members = [numba.typeof(member) for member in value]
+        struct = kind(list(map(borrowed, members)) if borrows else members, cls)
         struct.name = f"{cls.__name__}_{digest(tag, struct.name)}"
         return struct
 

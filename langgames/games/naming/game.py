@@ -1,13 +1,13 @@
 """The naming game as a Mesa model."""
 
 import math
+import numpy as np
 from typing import Any, ClassVar
 
 from pydantic import ConfigDict, Field
 
-from langgames.draws import Purpose
-from langgames.games import inventories
-from langgames.games.inventories import FORGOTTEN, Inventories
+from langgames.games import pool
+from langgames.games.inventories import FORGOTTEN
 from langgames.games.naming.rules import NamingRules
 from langgames.games.naming.survey import Survey
 from langgames.games.parameters import Role, TeamParameters
@@ -15,11 +15,11 @@ from langgames.games.robot import ReadOnly, Robot
 from langgames.games.spelling import spell
 from langgames.games.team import TEAM_MEASURES, TeamGame
 from langgames.measures import Measure
+from langgames.population.meetings import BATCH, LOOKAHEAD
 from learning import DeltaRule, Learner, Minimal, RewardInaction, RothErev
 from learning.parameters import Count, ParameterError, Share
 
 MOST_INVENTORIES = 10**9
-_CACHED_BYTES = 600_000
 
 # Only inhibition removes invented synonyms, so these learners need more of it here.
 LEARNER_DEFAULTS: dict[type[Learner], tuple[str, float]] = {
@@ -74,7 +74,7 @@ class NamingRobot(Robot):
         held, shelf = game._rules.inventories, topic * game.population + self.index
         serials = held.vocabulary.serials[held.words_of(shelf)].tolist()
         weights = held.weights_of(shelf).tolist() or [1.0] * len(serials)
-        key = int(game._keys[Purpose.SPELLING])
+        key = int(game._meetings.keys.spelling)
         ranked = sorted(zip(serials, weights, strict=True), key=lambda entry: -entry[1])
         return ReadOnly({spell(serial, key): weight for serial, weight in ranked})
 
@@ -113,8 +113,7 @@ class NamingGame(TeamGame):
                 f"population × objects is {count:,}, above the limit of {MOST_INVENTORIES:,}: "
                 "lower one of them."
             )
-        words = inventories.footprint(count, _crowd(parameters), parameters.learner.keeps_weights)
-        return super().footprint(parameters) + words
+        return super().footprint(parameters) + _plan(parameters).footprint()
 
     def _topics(self) -> int:
         return self.objects
@@ -128,8 +127,8 @@ class NamingGame(TeamGame):
 
     def _make_rules(self) -> NamingRules:
         given = self.parameters
-        count, crowd = self.population * self.objects, _crowd(given)
-        held = Inventories.empty(count, crowd, self.learner.keeps_weights, given.forget_below)
+        plan = _plan(given)
+        held = plan.empty(given.forget_below)
         return NamingRules(
             held,
             Survey.sized_for(held),
@@ -138,11 +137,11 @@ class NamingGame(TeamGame):
             rewards_hearer=given.rewarded in ("both", "hearer"),
             penalises_speaker=given.penalised in ("both", "speaker"),
             threshold=given.threshold,
-            fetches_ahead=held.words.nbytes + held.weights.nbytes > _CACHED_BYTES,
+            guesses=np.zeros((BATCH + LOOKAHEAD) * plan.outgrows_cache(), np.int64),
         )
 
     def _make_room(self) -> None:
-        held = inventories.with_room(self._rules.inventories)
+        held = pool.with_room(self._rules.inventories)
         self._rules = self._rules._replace(inventories=held, surveyor=Survey.sized_for(held))
 
     def _checks_on_grid(self) -> bool:
@@ -150,11 +149,9 @@ class NamingGame(TeamGame):
         return self.learner.keeps_weights or given.beta == 0 or given.rewarded == "nobody"
 
 
-def _crowd(parameters: NamingParameters) -> float:
-    """About how many words an inventory holds at the peak, from measured runs."""
-    network: Any = parameters.network
-    population = parameters.population or 0
-    met = population if network is None else network.degree
-    crowd = 0.35 * math.sqrt(met) * (3 if parameters.learner.keeps_weights else 1)
-    most = 2 * (parameters.limit or math.inf) / (population * parameters.objects)
-    return min(crowd, most)
+def _plan(parameters: Any) -> pool.Plan:
+    """Inventories peak near 0.35 √N words in the minimal game, and higher where weights linger."""
+    count, weighted = parameters.population * parameters.objects, parameters.learner.keeps_weights
+    met = parameters.network.degree if parameters.network else parameters.population
+    crowd = math.sqrt(met) * (1.1 if weighted else 0.35)
+    return pool.Plan(count, min(crowd, 2 * (parameters.limit or math.inf) / count), weighted)

@@ -40,7 +40,10 @@ class Survey(NamedTuple):
             for place in range(len(words)):
                 share = chances[place] if learner.keeps_weights else even
                 self.fans[words[place]] += share
-                with_itself += share * share
+                if learner.keeps_weights:
+                    with_itself += share * share
+            if not learner.keeps_weights:
+                with_itself += even
             if learner.keeps_weights:
                 learner.selection.chances(inventories.weights_of(shelf), chances)
                 for place in range(len(words)):

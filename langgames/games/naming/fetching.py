@@ -1,0 +1,45 @@
+"""Loads what later dialogues will read. A large team would otherwise mostly wait on memory."""
+
+import numpy as np
+
+from langgames.games.inventories import Inventories
+from langgames.population.meetings import LOOKAHEAD, Meetings
+from learning import Learner
+from learning.compiler.intrinsics import BLOCK, prefetch
+
+STAGE = LOOKAHEAD // 4
+
+
+def fetch_ahead(
+    inventories: Inventories, learner: Learner, meetings: Meetings, guesses: np.ndarray, i: int
+) -> None:
+    """Works in stages, since each address needs the last. A wrong guess only costs time."""
+    speakers, hearers, filters = meetings.speakers, meetings.hearers, inventories.filters
+    prefetch(inventories.shelves, speakers[i + 4 * STAGE])
+    prefetch(inventories.shelves, hearers[i + 4 * STAGE])
+
+    later = i + 3 * STAGE
+    speaker, hearer = speakers[later], hearers[later]
+    if learner.keeps_weights:
+        inventories.fetch_weights(speaker)
+        prefetch(inventories.words, inventories.start(speaker))
+    else:
+        place = inventories.choose(learner, speaker, meetings.choices[later])
+        guesses[later] = inventories.start(speaker) + place
+        prefetch(inventories.words, guesses[later])
+    if learner.keeps_weights or not filters.width:
+        prefetch(inventories.words, inventories.start(hearer))
+        prefetch(inventories.words, inventories.start(hearer) + BLOCK - 1)
+        inventories.fetch_end(learner, hearer)
+        return
+
+    later = i + 2 * STAGE
+    word = inventories.words[guesses[later]]
+    prefetch(filters.cells, filters.cell(hearers[later], word))
+    prefetch(inventories.vocabulary.holders, word)
+    inventories.fetch_end(learner, hearers[later])
+
+    later = i + STAGE
+    if filters.may_hold(hearers[later], inventories.words[guesses[later]]):
+        inventories.fetch_words(hearers[later])
+        inventories.fetch_words(speakers[later])

@@ -1,0 +1,91 @@
+"""How much memory inventories get, and how they get more."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from langgames import memory
+from langgames.games.inventories import SHELF, SPAN, Inventories
+from langgames.games.vocabulary import Vocabulary, enlarged, word_type
+from langgames.games.word_filter import WordFilters
+from learning.compiler import kernel
+from learning.compiler.intrinsics import BLOCK
+
+_FILTERED_FROM = 48  # words an inventory; below that a search is faster
+_CACHE = 700_000  # bytes that stay close to the processor
+
+
+class Plan(NamedTuple):
+    """The first layout of `inventories`, which will hold about `crowd` words each at the peak."""
+
+    inventories: int
+    crowd: float
+    weighted: bool
+
+    def dimensions(self) -> tuple[int, int, int, int]:
+        """An inventory's first room and filter width; the capacity of pool and vocabulary."""
+        count, crowd, weighted = self
+        slack = min(crowd if weighted else 2 * crowd, 1e8 / count)  # saves moves, but costs memory
+        room = int(crowd + slack) + 4
+        width = 2 ** (int(crowd / 5).bit_length() - 1) if crowd >= _FILTERED_FROM else 0
+        pool = count * (room + int(1.5 * slack) + 12) + 2 * BLOCK
+        return room, 0 if weighted else width, pool, count * 3 // 5 + 16
+
+    def footprint(self) -> float:
+        _, width, pool, vocabulary = self.dimensions()
+        word = np.dtype(word_type(vocabulary)).itemsize + 8 * self.weighted
+        return pool * word + self.inventories * (8 * width + 32) + vocabulary * 36
+
+    def outgrows_cache(self) -> bool:
+        return self.inventories * (64 + self.crowd * (10 if self.weighted else 2)) > _CACHE
+
+    def empty(self, forget_below: float) -> Inventories:
+        count = self.inventories
+        room, width, pool, vocabulary = self.dimensions()
+        shelves = np.zeros(count, SHELF)
+        shelves["start"], shelves["room"] = np.arange(0, count * room, room), room
+        return Inventories(
+            shelves,
+            np.zeros(pool, word_type(vocabulary)),
+            np.zeros(pool * self.weighted),
+            np.zeros(count * self.weighted, SPAN),
+            np.array([count * room]),
+            WordFilters(np.zeros(count * width, np.uint64), width),
+            Vocabulary.empty(vocabulary),
+            forget_below,
+        )
+
+
+def with_room(inventories: Inventories) -> Inventories:
+    """The same inventories, with room for more words."""
+    vocabulary, shelves, capacity = inventories.vocabulary, inventories.shelves, len(inventories.words)
+    if vocabulary.is_full():
+        vocabulary = enlarged(vocabulary)
+    else:
+        _close_gaps(inventories, np.argsort(shelves["start"]), int(shelves["size"].mean()) // 2)
+        needed = int(inventories.used[0] * 1.2) + 2 * int(shelves["room"].max()) + 2 * BLOCK
+        capacity = capacity if needed <= capacity else needed * 3 // 2
+    used, weights = inventories.used[0], inventories.weights
+    return inventories._replace(
+        vocabulary=vocabulary,
+        words=_resized(inventories.words, used, capacity, vocabulary.lost.dtype),
+        weights=_resized(weights, used, capacity if len(weights) else 0, weights.dtype),
+    )
+
+
+def _resized(pool: np.ndarray, used: int, capacity: int, dtype: np.dtype) -> np.ndarray:
+    if (len(pool), pool.dtype) == (capacity, dtype):
+        return pool
+    mend = "Lower the population, or use a learner that drops more words."
+    memory.require(capacity * dtype.itemsize, "Holding the team's words", mend)
+    resized = np.zeros(capacity, dtype)
+    resized[:used] = pool[:used]
+    return resized
+
+
+@kernel
+def _close_gaps(inventories: Inventories, order: np.ndarray, least_room: int) -> None:
+    inventories.used[0] = 0
+    for shelf in order:  # from the front, and no room grows, so nothing is overwritten
+        wanted = max(least_room, inventories.size(shelf) * 9 // 8 + 4)
+        inventories.move(shelf, min(inventories.shelves[shelf]["room"], wanted))
