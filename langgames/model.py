@@ -1,7 +1,6 @@
 """The Mesa model under every game: its seed, parameters, steps, collector and `run()`."""
 
 import inspect
-import math
 import operator
 import secrets
 import time
@@ -72,6 +71,7 @@ class Model(mesa.Model):
     name: ClassVar[str]
     Parameters: ClassVar[type[RunParameters]] = RunParameters
     measures: ClassVar[tuple[Measure, ...]]
+    headline: ClassVar[tuple[str, ...]] = ("consensus_time",)  # what a study summarises
     panels: ClassVar[tuple[str, ...]]  # the measures that `Result.plot` draws by default
 
     limit: int
@@ -110,7 +110,9 @@ class Model(mesa.Model):
         reporters = {measure.name: measure.name for measure in self.measures}
         if taken := reporters.keys() & (model_reporters or {}).keys():
             raise ParameterError(f"{min(taken)!r} is a built-in measure: rename your reporter.")
-        self._collector = mesa.DataCollector({**reporters, **(model_reporters or {})}, agent_reporters)
+        self._collector = mesa.DataCollector(
+            {**reporters, **(model_reporters or {})}, agent_reporters
+        )
         self._latest: dict[str, Any] | None = None
         self._stride_end: int | None = None
         self._slice = 2**17
@@ -128,6 +130,11 @@ class Model(mesa.Model):
     def footprint(cls, parameters: Any) -> float:
         """About how many bytes a run needs."""
         return 0
+
+    @classmethod
+    def effort(cls, parameters: Any) -> float:
+        """About how many interactions a run takes, to order a sweep and show its progress."""
+        return 1
 
     def _set_up(self) -> None:
         """Build the state, and settle `limit` and `round_length`."""
@@ -153,7 +160,9 @@ class Model(mesa.Model):
         self._play_to(self._stride_end or round_end, NO_ROWS, in_run=self._stride_end is not None)
         self._collect()
 
-    def run(self, *, every: int | None = None, progress: bool | Callable[[], None] = False) -> Result:
+    def run(
+        self, *, every: int | None = None, progress: bool | Callable[[], None] = False
+    ) -> Result:
         """Play to the end, from wherever the game stands.
 
         This records a few hundred rows at most, with the costly measures in only some. `every`
@@ -270,7 +279,9 @@ def _signature(cls: type[Model]) -> inspect.Signature | None:
     """What `help()` and editors show in place of `**keywords`."""
     if "keywords" not in inspect.signature(cls.__init__).parameters:
         return None
-    defaults = {name: cls.Parameters.model_fields[name].default for name in cls.Parameters.parameter_names()}
+    defaults = {
+        name: cls.Parameters.model_fields[name].default for name in cls.Parameters.parameter_names()
+    }
     defaults |= dict.fromkeys(("rng", "model_reporters", "agent_reporters"))
     kind = inspect.Parameter.KEYWORD_ONLY
     return inspect.Signature([inspect.Parameter(n, kind, default=d) for n, d in defaults.items()])

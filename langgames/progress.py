@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(label: str, total: float | None, shown: bool) -> Iterator[Callable[[float, str], None]]:
+def progress_bar(
+    label: str, total: float | None, shown: bool
+) -> Iterator[Callable[[float, str], None]]:
     """Yields a function that takes the work done so far, and a few words about it."""
     if not shown:
         yield lambda done, words: None

@@ -30,7 +30,14 @@ class Learner(Rule):
     Options start at the parameter `initial` where there is one, and otherwise at 1.
     """
 
-    kernel_members: ClassVar = ("update", "admit", "selection", "keeps_weights", "admits_alone", "fails_alone")
+    kernel_members: ClassVar = (
+        "update",
+        "admit",
+        "selection",
+        "keeps_weights",
+        "admits_alone",
+        "fails_alone",
+    )
 
     selection: Selection = selects(Proportional())
 

@@ -1,6 +1,7 @@
 """Parameters, declared once with type, range, default and help, and the errors that they give."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Self, TypeVar
@@ -13,7 +14,9 @@ class ParameterError(ValueError):
 
 
 def _read_exponent(value: Any) -> Any:
-    return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]+[eE]\d+", value) else value
+    return (
+        float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]+[eE]\d+", value) else value
+    )
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -75,6 +78,11 @@ class Declared(BaseModel):
         """The parameters that were set, without those left at their default."""
         return {name: getattr(self, name) for name in self.model_fields_set}
 
+    def changed(self) -> dict[str, Any]:
+        """The parameters whose values are not their defaults."""
+        fields = type(self).model_fields
+        return {name: value for name, value in self if repr(value) != repr(fields[name].default)}
+
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some parameters changed."""
         return type(self)(**(self.given() | changes))
@@ -113,18 +121,18 @@ class Named(Declared):
     """Parameters of something that users choose by name: a learner, a selection, a network."""
 
     @classmethod
+    @functools.cache
     def short_name(cls) -> str:
         """The name on the command line: `RothErev` is "roth-erev"."""
         return re.sub(r"(?<=.)(?=[A-Z][a-z])", "-", cls.__name__).lower()
 
     def describe(self) -> dict[str, Any]:
         """The name and every value, as plain data that `choose` reads back."""
-        values = {key: v.describe() if isinstance(v, Named) else v for key, v in self}
-        return values | {"name": self.short_name()}
+        values = {key: v.describe() if isinstance(v, Named) else v for key, v in vars(self).items()}
+        return {"name": self.short_name()} | values
 
     def __str__(self) -> str:
-        fields = type(self).model_fields
-        changed = [f"{key}={value}" for key, value in self if value != fields[key].default]
+        changed = [f"{key}={value}" for key, value in self.changed().items()]
         return self.short_name() + (f"({', '.join(changed)})" if changed else "")
 
 

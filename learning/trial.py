@@ -47,7 +47,9 @@ def _try_compiled(learner: Learner, native: Learner) -> None:
         _call_every_method(native, np.ones(1), False)
     except (numba.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
         filename, line, cause = _locate(str(error), _code_of_update(learner))
-        raise RuleError.at(filename, line, f"{learner.title()} cannot be compiled: {cause}") from error
+        raise RuleError.at(
+            filename, line, f"{learner.title()} cannot be compiled: {cause}"
+        ) from error
 
 
 def _locate(report: str, otherwise: CodeType) -> tuple[str, int, str]:
@@ -58,7 +60,9 @@ def _locate(report: str, otherwise: CodeType) -> tuple[str, int, str]:
         for filename, line in re.findall(r'File "(.+)", line (\d+)', report)
         if not str(Path(filename).resolve()).startswith(_LIBRARIES)
     ]
-    preamble = r"Failed in|Rejected as|raised from|During|No implementation.*Rule|Invalid use of Bound"
+    preamble = (
+        r"Failed in|Rejected as|raised from|During|No implementation.*Rule|Invalid use of Bound"
+    )
     causes = [line.strip() for line in report.splitlines() if not re.search(preamble, line)]
     cause = next(filter(None, causes), "Numba does not support this.")
     return *(places[0] if places else (otherwise.co_filename, otherwise.co_firstlineno)), cause

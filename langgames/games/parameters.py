@@ -29,7 +29,9 @@ class TeamParameters(RunParameters):
         description="A family's name, a networkx graph or a file. By default everyone meets everyone.",
     )
     network_seed: int | None = Field(
-        None, ge=0, description="Holds one graph of a family across runs. By default, the run's seed."
+        None,
+        ge=0,
+        description="Holds one graph of a family across runs. By default, the run's seed.",
     )
     largest_piece: bool = Field(False, description="Play on the largest piece of a split network.")
     pairing: Literal["speaker", "hearer", "edge"] = Field(
@@ -46,7 +48,10 @@ class TeamParameters(RunParameters):
         description="The rounds that `efficiency` looks back. By default enough for 100 dialogues, or one all-pairs round.",
     )
     threshold: float = Field(
-        0.95, gt=0, le=1, description="The chance of success, exploration aside, that consensus needs."
+        0.95,
+        gt=0,
+        le=1,
+        description="The chance of success, exploration aside, that consensus needs.",
     )
 
     @classmethod

@@ -58,7 +58,11 @@ class Plan(NamedTuple):
 
 def with_room(inventories: Inventories) -> Inventories:
     """The same inventories, with room for more words."""
-    vocabulary, shelves, capacity = inventories.vocabulary, inventories.shelves, len(inventories.words)
+    vocabulary, shelves, capacity = (
+        inventories.vocabulary,
+        inventories.shelves,
+        len(inventories.words),
+    )
     if vocabulary.is_full():
         vocabulary = enlarged(vocabulary)
     else:

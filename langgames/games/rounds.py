@@ -17,7 +17,19 @@ ROWS_A_CALL = 128
 FREE_READS = 1000  # a survey of this many weights is too cheap to leave out
 
 CLOCK = np.dtype(
-    [(name, np.int64) for name in ("now", "successes", "verdict", "decided", "next_check", "next_row", "surveyed", "rows")]
+    [
+        (name, np.int64)
+        for name in (
+            "now",
+            "successes",
+            "verdict",
+            "decided",
+            "next_check",
+            "next_row",
+            "surveyed",
+            "rows",
+        )
+    ]
 )
 
 
@@ -27,7 +39,9 @@ class Rules(Protocol):
     def prepare(self, meetings: Meetings, count: int) -> None:
         """Do whatever is best done for a whole new batch of meetings at once."""
 
-    def play(self, learner: Learner, meetings: Meetings, base: int, first: int, last: int) -> tuple[int, int, int]:
+    def play(
+        self, learner: Learner, meetings: Meetings, base: int, first: int, last: int
+    ) -> tuple[int, int, int]:
         """Play entries `first` to `last` of the batch that starts at interaction `base`.
 
         Gives the first entry not played, the successes, and why it returned.
@@ -72,7 +86,13 @@ class Ledger(NamedTuple):
 
 @kernel
 def advance(
-    rules: Rules, learner: Learner, meetings: Meetings, ledger: Ledger, grid: RowGrid, stop: int, halt: bool
+    rules: Rules,
+    learner: Learner,
+    meetings: Meetings,
+    ledger: Ledger,
+    grid: RowGrid,
+    stop: int,
+    halt: bool,
 ) -> bool:
     """Play toward interaction `stop`. Returns whether the game needs more room to go on.
 

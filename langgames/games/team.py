@@ -24,10 +24,24 @@ from learning.trial import ready
 TEAM_MEASURES = (
     Measure("interactions", int, "Dialogues so far."),
     Measure("rounds", float, "Rounds so far."),
-    Measure("efficiency", float, "Successes / dialogues over the last `window` rounds and any round under way."),
+    Measure(
+        "efficiency",
+        float,
+        "Successes / dialogues over the last `window` rounds and any round under way.",
+    ),
     Measure("cumulative_efficiency", float, "Successes / dialogues since the start."),
-    Measure("expected_efficiency", float, "The chance that the next dialogue succeeds, from the weights, the network and the pairing.", costly=True),
-    Measure("agreement", float, "The chance that any two robots prefer the same expression for a random topic, ties broken at random.", costly=True),
+    Measure(
+        "expected_efficiency",
+        float,
+        "The chance that the next dialogue succeeds, from the weights, the network and the pairing.",
+        costly=True,
+    ),
+    Measure(
+        "agreement",
+        float,
+        "The chance that any two robots prefer the same expression for a random topic, ties broken at random.",
+        costly=True,
+    ),
 )
 
 _BYTES_AN_EDGE = 120  # while the graph is built
@@ -126,7 +140,9 @@ class TeamGame(Model):
             raise RuleError("The learner failed in the middle of a dialogue: make a new game.")
         learner = ready(self.learner)
         try:
-            return rounds.advance(self._rules, learner, self._meetings, self._ledger, grid, stop, halt)
+            return rounds.advance(
+                self._rules, learner, self._meetings, self._ledger, grid, stop, halt
+            )
         except (ArithmeticError, AssertionError, LookupError, ValueError) as error:
             self._failed = True
             raise RuleError(

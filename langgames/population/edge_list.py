@@ -9,7 +9,9 @@ from typing import NamedTuple
 _HEAD = 50  # lines in which a title and a header may stand
 
 _SOURCE = re.compile(r"(source|src|from|origin|speaker|sender|ego|start)(node)?(id|name)?")
-_TARGET = re.compile(r"(target|tgt|dst|dest|destination|to|hearer|receiver|alter|end)(node)?(id|name)?")
+_TARGET = re.compile(
+    r"(target|tgt|dst|dest|destination|to|hearer|receiver|alter|end)(node)?(id|name)?"
+)
 _NUMBERED = re.compile(r"([a-z]{2,})1 \1[2]|([a-z]{2,})a \2b|([a-z]*)u \3v|([a-z]*)i \4j")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?")
 _WHOLE = re.compile(r"(-?\d+)([.,]0+)?")
@@ -76,7 +78,9 @@ def _separator(sample: list[str]) -> str:
     unquoted = [re.sub(r'"[^"]*"', "x", line).strip() for line in sample]
     for mark in "\t;|,":
         if 2 * sum(mark in line for line in unquoted) > len(unquoted):
-            has_decimal_comma = mark == "," and all(re.fullmatch(r"[^, ]+ +[^, ]+ +[\d.,]+", line) for line in unquoted[1:] or unquoted)
+            has_decimal_comma = mark == "," and all(
+                re.fullmatch(r"[^, ]+ +[^, ]+ +[\d.,]+", line) for line in unquoted[1:] or unquoted
+            )
             return " " if has_decimal_comma else mark
     return " "
 
@@ -88,11 +92,15 @@ def _find_header(rows: list[Row]) -> tuple[int, int, int] | None:
         sources = [i for i, name in enumerate(names) if _SOURCE.fullmatch(name)]
         targets = [i for i, name in enumerate(names) if _TARGET.fullmatch(name)]
         columns = [(s, t) for s in sources for t in targets] + [
-            (i, i + 1) for i in range(len(names) - 1) if _NUMBERED.fullmatch(" ".join(names[i : i + 2]))
+            (i, i + 1)
+            for i in range(len(names) - 1)
+            if _NUMBERED.fullmatch(" ".join(names[i : i + 2]))
         ]
         if columns:
             # "Start" and "End" may be dates beside a "Source" and a "Target".
-            source, target = min(columns, key=lambda c: (names[c[0]] == "start") + (names[c[1]] == "end"))
+            source, target = min(
+                columns, key=lambda c: (names[c[0]] == "start") + (names[c[1]] == "end")
+            )
             labels = {cells[source], cells[target]}
             others = (row.cells for row in rows if row.cells != cells)
             if not any(labels.intersection(other) for other in others):  # else they are nodes
@@ -123,10 +131,16 @@ def _unnamed_columns(rows: list[Row]) -> tuple[int, int]:
         raise ValueError(f"it looks like an adjacency matrix: {mend}")
     for line, cells in rows:
         if len(cells) - left >= 2 and len(cells) - left != width:
-            raise ValueError(f"line {line} has {len(cells) - left} columns, and most have {width}: {mend}")
+            raise ValueError(
+                f"line {line} has {len(cells) - left} columns, and most have {width}: {mend}"
+            )
     if width > 2:
         ids, ends = {c[left] for _, c in rows}, [c[left + 1 : left + 3] for _, c in rows]
-        if [c[left] for _, c in rows] in ([str(i + k) for i in range(len(rows))] for k in (0, 1)) and len(rows) > 3 and len(ids) > len({n for e in ends for n in e}):
+        if (
+            [c[left] for _, c in rows] in ([str(i + k) for i in range(len(rows))] for k in (0, 1))
+            and len(rows) > 3
+            and len(ids) > len({n for e in ends for n in e})
+        ):
             raise ValueError(f"the first column seems to number the rows: {mend}")
     return left, left + 1
 

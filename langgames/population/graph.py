@@ -47,9 +47,13 @@ class Graph:
         notices: Iterable[str] = (),
     ) -> "Graph":
         # Sorted, so that one network gives one run, in whatever order or format it was saved.
-        ordered = sorted(dict.fromkeys([*nodes, *(n for edge in edges for n in edge)]), key=_natural_order)
+        ordered = sorted(
+            dict.fromkeys([*nodes, *(n for edge in edges for n in edge)]), key=_natural_order
+        )
         number = {node: i for i, node in enumerate(ordered)}
-        first, second = np.fromiter((number[n] for edge in edges for n in edge), int).reshape(-1, 2).T
+        first, second = (
+            np.fromiter((number[n] for edge in edges for n in edge), int).reshape(-1, 2).T
+        )
         matrix = adjacency(len(ordered), first, second)
         loops = int((first == second).sum())
         dropped = {"self-loop": loops, "repeated edge": len(edges) - loops - matrix.nnz // 2}

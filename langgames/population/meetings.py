@@ -40,14 +40,31 @@ class Meetings(NamedTuple):
 
     @classmethod
     def plan(
-        cls, population: int, graph: Graph | None, pairing: str, schedule: str, topics: int, keys: Keys
+        cls,
+        population: int,
+        graph: Graph | None,
+        pairing: str,
+        schedule: str,
+        topics: int,
+        keys: Keys,
     ) -> "Meetings":
         rule = ALL_PAIRS if schedule == "all-pairs" else _RULES[pairing] if graph else SPEAKER_FIRST
         edges = graph.edges if graph else population * (population - 1) // 2
         offsets, neighbours = (graph.offsets, graph.neighbours) if graph else _NO_GRAPH
         ends = graph.pairs.ravel() if graph and rule in (BY_EDGE, ALL_PAIRS) else neighbours[:0]
         batch = np.zeros((3, BATCH + LOOKAHEAD), np.int32)
-        return cls(population, topics, rule, edges, keys, offsets, neighbours, ends, *batch, np.zeros(BATCH + LOOKAHEAD, np.int64))
+        return cls(
+            population,
+            topics,
+            rule,
+            edges,
+            keys,
+            offsets,
+            neighbours,
+            ends,
+            *batch,
+            np.zeros(BATCH + LOOKAHEAD, np.int64),
+        )
 
     def round_length(self) -> int:
         return self.edges * self.topics if self.rule == ALL_PAIRS else self.population
@@ -62,7 +79,9 @@ class Meetings(NamedTuple):
         """The chance that an interaction is this one, between neighbours on a network."""
         if self.rule >= BY_EDGE:
             return 1 / (2 * self.edges)
-        return 1 / (self.population * self.degree(speaker if self.rule == SPEAKER_FIRST else hearer))
+        return 1 / (
+            self.population * self.degree(speaker if self.rule == SPEAKER_FIRST else hearer)
+        )
 
     def draw(self, now: int, count: int) -> None:
         """Fill the batch with `count` interactions from number `now` on."""
@@ -103,7 +122,10 @@ class Meetings(NamedTuple):
 
     def cast_lots(self, now: int, i: int) -> tuple[float, float]:
         """Two uniform draws for entry `i`. Their spare bits go to the speaker's choice."""
-        first, second = random_bits(self.keys.first_robot, now + i), random_bits(self.keys.second_robot, now + i)
+        first, second = (
+            random_bits(self.keys.first_robot, now + i),
+            random_bits(self.keys.second_robot, now + i),
+        )
         self.choices[i] = spare_bits(first, second)
         return fraction(first), fraction(second)
 

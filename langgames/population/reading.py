@@ -84,6 +84,8 @@ def _parse(content: bytes, suffix: str, name: str) -> Graph:
 def _parse_gml(text: str) -> nx.Graph:
     # Published files repeat edges without declaring it, which networkx refuses.
     text = re.sub(r"\bmultigraph\s+\d", "", text)
-    graph = nx.parse_gml(re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1), label=None)
+    graph = nx.parse_gml(
+        re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1), label=None
+    )
     labels = nx.get_node_attributes(graph, "label")
     return nx.relabel_nodes(graph, labels) if len(set(labels.values())) == len(graph) else graph

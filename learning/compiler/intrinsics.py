@@ -58,7 +58,9 @@ def _view(_: Any, array: Any, start: Any, size: Any) -> Any:
             types.intp, context.get_abi_sizeof(context.get_data_type(array.dtype))
         )
         data = address_of(context, builder, array, *args[:2])
-        context.populate_array(part, data=data, shape=[args[2]], strides=[itemsize], itemsize=itemsize, meminfo=None)
+        context.populate_array(
+            part, data=data, shape=[args[2]], strides=[itemsize], itemsize=itemsize, meminfo=None
+        )
         return part._getvalue()
 
     return ordinary(array, types.intp, types.intp), generate
@@ -83,7 +85,9 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
     address = address_of(context, builder, kind, array, index)
-    return builder.bitcast(address, ir.VectorType(context.get_data_type(kind.dtype), BLOCK).as_pointer())
+    return builder.bitcast(
+        address, ir.VectorType(context.get_data_type(kind.dtype), BLOCK).as_pointer()
+    )
 
 
 def repeat(builder: Any, value: Any, width: int) -> Any:

@@ -44,7 +44,9 @@ def _compile(function: FunctionType, args: tuple) -> Any:
     signature = tuple(map(numba.typeof, args))
     settings = jit_options(True), jit_options(False), np.__version__
     body = _freezer.copy(function, digest(Reach().function(function), signature, settings))
-    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(body)
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
+        body
+    )
     with event.install_listener("numba:compile", _Announcer(dispatcher)):
         dispatcher.compile(signature)
     return dispatcher
@@ -59,7 +61,9 @@ def _register_structs(values: tuple) -> None:
         if hasattr(cls, "_fields") and cls not in structs.registered:
             methods, reach = own_methods(cls), Reach()
             code = [(name, reach.function(method)) for name, method in methods.items()]
-            structs.register(cls, digest(cls.__module__, cls._fields, code), _freezer, methods, {}, borrows=True)
+            structs.register(
+                cls, digest(cls.__module__, cls._fields, code), _freezer, methods, {}, borrows=True
+            )
 
 
 class _Announcer(event.Listener):

@@ -67,7 +67,9 @@ def _fold(context: Any, builder: Any, value: Any, fill: Any, state: list, step: 
     array = context.make_array(_WEIGHTS)(context, builder, value)
     mask = ir.VectorType(ir.IntType(1), LANES)
     signature = ir.FunctionType(_VECTOR, [_VECTOR.as_pointer(), _I32, mask, _VECTOR])
-    load = cgutils.get_or_insert_function(builder.module, signature, f"llvm.masked.load.v{LANES}f64.p0")
+    load = cgutils.get_or_insert_function(
+        builder.module, signature, f"llvm.masked.load.v{LANES}f64.p0"
+    )
     entry, loop, done = builder.block, builder.append_basic_block(), builder.append_basic_block()
     builder.branch(loop)
     builder.position_at_end(loop)
@@ -83,7 +85,9 @@ def _fold(context: Any, builder: Any, value: Any, fill: Any, state: list, step: 
         phi.add_incoming(following, loop)
     again = builder.cbranch(builder.icmp_signed("<", start, array.nitems), loop, done)
     # Unrolled, a loop this short would mispredict twice in place of once.
-    hints = builder.module.add_metadata([loop.name, builder.module.add_metadata(["llvm.loop.unroll.disable"])])
+    hints = builder.module.add_metadata(
+        [loop.name, builder.module.add_metadata(["llvm.loop.unroll.disable"])]
+    )
     hints.operands = (hints, hints.operands[1])
     again.set_metadata("llvm.loop", hints)
     builder.position_at_end(done)
@@ -115,7 +119,11 @@ def _extremes(_: Any, weights: Any) -> Any:
 
         def step(block: Any, low: Any, high: Any, zero: Any) -> tuple:
             # x − x is zero unless x is infinite or NaN.
-            return beyond("<", block, low), beyond(">", block, high), builder.fadd(zero, builder.fsub(block, block))
+            return (
+                beyond("<", block, low),
+                beyond(">", block, high),
+                builder.fadd(zero, builder.fsub(block, block)),
+            )
 
         data = context.make_array(_WEIGHTS)(context, builder, args[0]).data
         first = repeat(builder, builder.load(data), LANES)
@@ -171,12 +179,16 @@ def _count_equal(_: Any, weights: Any, value: Any) -> Any:
 def _nth_equal(_: Any, weights: Any, value: Any, n: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         counts = ir.VectorType(ir.IntType(8), LANES)
-        table = builder.bitcast(context.insert_const_bytes(builder.module, _RUNNING_BITS), counts.as_pointer())
+        table = builder.bitcast(
+            context.insert_const_bytes(builder.module, _RUNNING_BITS), counts.as_pointer()
+        )
 
         def step(block: Any, left: Any, place: Any) -> tuple:
             bits = _equal_bits(builder, block, args[1])
             met = builder.zext(builder.load(builder.gep(table, [bits]), align=1), _INDICES)
-            before = builder.icmp_signed("<=", met, repeat(builder, builder.trunc(left, _I32), LANES))
+            before = builder.icmp_signed(
+                "<=", met, repeat(builder, builder.trunc(left, _I32), LANES)
+            )
             place = builder.add(place, builder.ctpop(_bits(builder, before)))
             return builder.sub(left, builder.ctpop(bits)), place
 

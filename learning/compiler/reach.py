@@ -66,7 +66,9 @@ def names_in(code: CodeType) -> Names:
         else:
             constants.append(repr(constant))
     variables = code.co_names, code.co_varnames, code.co_freevars, code.co_argcount
-    return Names(outer, attributes, digest(code.co_code, code.co_exceptiontable, variables, constants))
+    return Names(
+        outer, attributes, digest(code.co_code, code.co_exceptiontable, variables, constants)
+    )
 
 
 def unwrap(value: Any) -> Any:
@@ -171,10 +173,16 @@ class Reach:
         if isinstance(value, enum.EnumType):
             return list(map(repr, value))
         if isinstance(value, type):
-            return value.__name__, getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())
+            return (
+                value.__name__,
+                getattr(value, "_fields", ()),
+                getattr(value, "_field_defaults", ()),
+            )
         if isinstance(value, np.ndarray):
             return hashlib.blake2b(pickle.dumps(value)).hexdigest()
-        if value is None or isinstance(value, int | float | complex | str | np.generic | np.dtype | enum.Enum):
+        if value is None or isinstance(
+            value, int | float | complex | str | np.generic | np.dtype | enum.Enum
+        ):
             return repr(value)
         raise RuleError.at(
             code.co_filename,

@@ -43,7 +43,9 @@ def compiled(rule: R) -> R:
             # Renaming admits names that start with an underscore; they are put back for Numba.
             cls: Any = namedtuple(f"Rule{tag}", fields, rename=True)  # type: ignore[misc]
             cls._fields = tuple(fields)
-            structs.register(structs.publish(cls), tag, Freezer(is_ours), methods, flags, borrows=False)
+            structs.register(
+                structs.publish(cls), tag, Freezer(is_ours), methods, flags, borrows=False
+            )
             _classes[tag] = cls
     return cast(R, _classes[tag](*fields.values()))
 

@@ -1,9 +1,9 @@
 """The naming game as a Mesa model."""
 
 import math
-import numpy as np
 from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import ConfigDict, Field
 
 from langgames.games import pool
@@ -36,9 +36,15 @@ class NamingParameters(TeamParameters):
     objects: Count = Field(1, ge=1, le=10**8, description="How many objects need a name.")
     beta: Share = Field(1.0, description="The chance that a success is learned from at all.")
     rewarded: Role = Field("both", description="Who learns from a success.")
-    penalised: Role = Field("both", description="Who learns from a failure. Only the speaker holds the word that failed.")
+    penalised: Role = Field(
+        "both",
+        description="Who learns from a failure. Only the speaker holds the word that failed.",
+    )
     forget_below: float = Field(
-        1e-6, ge=0, lt=1, description="A word is forgotten below this share of its best rival's weight."
+        1e-6,
+        ge=0,
+        lt=1,
+        description="A word is forgotten below this share of its best rival's weight.",
     )
 
     def settled_learner(self) -> Learner:
@@ -94,6 +100,7 @@ class NamingGame(TeamGame):
     name: ClassVar = "naming"
     Parameters: ClassVar = NamingParameters
     robot_class: ClassVar = NamingRobot
+    headline: ClassVar = ("consensus_time", "peak_words")
     panels: ClassVar = ("words", "distinct_words", "efficiency")
     measures: ClassVar = (
         *TEAM_MEASURES,
@@ -114,6 +121,12 @@ class NamingGame(TeamGame):
                 "lower one of them."
             )
         return super().footprint(parameters) + _plan(parameters).footprint()
+
+    @classmethod
+    def effort(cls, parameters: Any) -> float:
+        start_up = 20_000  # building a game takes as long as this many interactions
+        usual = 2 * parameters.population**1.5 * parameters.objects
+        return start_up + min(usual, parameters.limit or usual)
 
     def _topics(self) -> int:
         return self.objects

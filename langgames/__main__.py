@@ -1,0 +1,3 @@
+from langgames.cli import main
+
+raise SystemExit(main())

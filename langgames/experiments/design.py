@@ -1,0 +1,113 @@
+"""The conditions of a sweep, and the seed of each run."""
+
+import hashlib
+import inspect
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Number
+from typing import Any
+
+import networkx as nx
+
+from langgames.model import SEED_BITS, Model
+from learning.parameters import Declared, ParameterError
+
+MOST_CONDITIONS = 100_000
+
+_REPORTERS = {"model_reporters", "agent_reporters"}
+
+
+@dataclass
+class Condition:
+    """One combination of the varied values."""
+
+    labels: dict[str, Any]  # the varied values, as the tables show them
+    keywords: dict[str, Any]  # for the game, with names looked up and files read
+    parameters: Any  # with the game's defaults
+    identity: str  # all that decides what happens in a run, but for its seed
+
+    def seed(self, study_seed: int, replicate: int) -> int:
+        """The same in any sweep that holds this condition, whatever else it holds."""
+        key = f"{study_seed} {replicate} {self.identity}".encode()
+        return int.from_bytes(hashlib.blake2b(key, digest_size=SEED_BITS // 8).digest())
+
+
+def conditions(
+    game: type[Model], vary: Mapping[str, Any], fixed: Mapping[str, Any]
+) -> list[Condition]:
+    """Every combination of `vary`, each checked, so that no mistake waits for its turn to run."""
+    axes = {name: _values(name, values) for name, values in vary.items()}
+    if both := axes.keys() & fixed.keys():
+        raise ParameterError(f"{min(both)} is both varied and fixed: give it once.")
+    if {"rng", "seed"} & (axes.keys() | fixed.keys()):
+        raise ParameterError("Each run gets its own seed: give the sweep rng= and replicates=.")
+    if math.prod(map(len, axes.values())) > MOST_CONDITIONS:
+        raise ParameterError(f"A sweep has at most {MOST_CONDITIONS:,} conditions: vary less.")
+    undeclared = _undeclared_keywords(game)
+    made = []
+    for values in itertools.product(*axes.values()):
+        varied = dict(zip(axes, values, strict=True))
+        keywords = {**fixed, **varied}
+        extras = {name: keywords.pop(name) for name in undeclared & keywords.keys()}
+        given = game.Parameters(**keywords)
+        settled = given.settled()
+        labels = {
+            name: _label(varied[name] if name in extras else _lookup(given, name)) for name in axes
+        }
+        made.append(Condition(labels, given.given() | extras, settled, _identity(settled, extras)))
+    _tell_apart(made, axes)
+    return made
+
+
+def _values(name: str, values: Any) -> list:
+    is_single = isinstance(values, str | Mapping | Declared | nx.Graph) or not isinstance(
+        values, Iterable
+    )
+    listed = [] if is_single else list(itertools.islice(values, MOST_CONDITIONS + 1))
+    if not listed:
+        raise ParameterError(f"vary needs a list of one or more values for {name}.")
+    return listed
+
+
+def _undeclared_keywords(game: type[Model]) -> set[str]:
+    """What the constructors of the game and its subclasses take beside its parameters."""
+    constructors = (vars(cls).get("__init__") for cls in game.__mro__ if issubclass(cls, Model))
+    names = {name for init in constructors if init for name in inspect.signature(init).parameters}
+    return names - game.Parameters.model_fields.keys()
+
+
+def _lookup(value: Any, dotted: str) -> Any:
+    for name in dotted.split("."):
+        value = getattr(value, name)
+    return value
+
+
+def _label(value: Any) -> Any:
+    return value if isinstance(value, Number) else "none" if value is None else str(value)
+
+
+def _identity(parameters: Any, extras: Mapping[str, Any]) -> str:
+    # Defaults are left out, so that a new parameter does not change the seeds of old studies.
+    values = {k: v for k, v in parameters.changed().items() if k not in parameters.observing}
+    values |= {name: value for name, value in extras.items() if name not in _REPORTERS}
+    return " ".join(f"{k}={getattr(v, 'fingerprint', v)}" for k, v in sorted(values.items()))
+
+
+def _tell_apart(made: list[Condition], axes: Mapping[str, list]) -> None:
+    """Number the different values that share a label, such as two unnamed graphs."""
+    seen: dict[tuple, Condition] = {}
+    for condition in made:
+        same = (*condition.labels.values(), condition.identity)
+        if seen.setdefault(same, condition) is not condition:
+            listed = ", ".join(f"{name}={label}" for name, label in condition.labels.items())
+            raise ParameterError(f"vary gives {listed} twice: raise replicates instead.")
+    places = list(itertools.product(*(range(len(values)) for values in axes.values())))
+    for axis, name in enumerate(axes):
+        labels = {place[axis]: c.labels[name] for place, c in zip(places, made, strict=True)}
+        shared = Counter(labels.values())
+        for place, condition in zip(places, made, strict=True):
+            if shared[labels[place[axis]]] > 1:
+                condition.labels[name] = f"{condition.labels[name]} #{place[axis] + 1}"

@@ -1,0 +1,50 @@
+"""Where results are written. Paths are checked before a run starts, and no table is overwritten."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from learning import ParameterError
+
+_FIGURE_FORMATS = (".png", ".pdf", ".svg", ".eps", ".jpg", ".tiff")
+
+
+def claim(folder: str | Path, names: Iterable[str] = ()) -> Path:
+    """Make `folder`, and check that `names` are free to be written there."""
+    folder = Path(folder).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ParameterError(
+            f"Cannot write into {folder}: {error.strerror}. Choose another folder."
+        ) from None
+    for name in names:
+        if (folder / name).exists():
+            raise ParameterError(
+                f"{folder / name} exists already: choose another folder, or delete those results."
+            )
+    return folder
+
+
+def figure_path(path: str | Path) -> Path:
+    path = Path(path)
+    if path.suffix.lower() not in _FIGURE_FORMATS:
+        raise ParameterError(
+            f"Cannot save a figure as {path}: end it in {', '.join(_FIGURE_FORMATS)}."
+        )
+    return claim(path.parent) / path.name
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Text that a spreadsheet would run as a formula is written after an apostrophe."""
+    texts = {name: table[name].map(_as_text) for name in table if table[name].dtype.kind == "O"}
+    table.assign(**texts).rename(columns=_as_text).to_csv(path, index=False)
+
+
+def _as_text(cell: Any) -> Any:
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell
