@@ -29,13 +29,13 @@ class RunParameters(Declared):
     """The parameters that decide how a run is watched, and do not change what happens in it."""
 
     limit: Count | None = Field(
-        None,
+        default=None,
         ge=1,
         le=LONGEST_RUN,
         description="The most interactions to play. By default, ample for the team and network.",
     )
     until: Literal["consensus", "limit"] = Field(
-        "consensus", description="Stop at consensus, or play on to the limit."
+        default="consensus", description="Stop at consensus, or play on to the limit."
     )
 
     def settled(self) -> Self:

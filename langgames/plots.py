@@ -1,5 +1,6 @@
 """Figures for a paper: plain, and safe for colour-blind readers."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -101,49 +102,38 @@ def means(
 ) -> Figure:
     """Rows of a study's summary: each mean with its interval, and any fitted power law."""
     figure, (axes,) = panels(size=(6, 4.4))
-    handles, labels = [], []
-    for number, (label, rows) in enumerate(series.items()):
-        x, y = rows[along], rows[f"{measure}_mean"]
-        is_numeric = pd.api.types.is_numeric_dtype(x) and x.dtype != bool
-        x = x if is_numeric else x.astype(str).str.replace("$", r"\$")
-        style: dict[str, Any] = {
-            "color": COLOURS[number % len(COLOURS)],
-            "marker": _MARKERS[number % len(_MARKERS)],
-        }
-        spread = [y - rows[f"{measure}_low"], rows[f"{measure}_high"] - y]
-        fit = fits.get(label)
-        joined = "-" if is_numeric and not fit else ""
-        handles.append(
-            axes.errorbar(x, y, spread, linestyle=joined, linewidth=1, ms=5, capsize=2, **style)
-        )
-        partial = rows["converged"] < rows["runs"]
-        axes.plot(
-            x[partial], y[partial], linestyle="", ms=5, markerfacecolor="white", zorder=3, **style
-        )
+    table = pd.concat(series.values())
+    values = table[along].unique().tolist()
+    is_numeric = table[along].dtype.kind in "iuf"
+    styles = zip(itertools.cycle(COLOURS), itertools.cycle(_MARKERS))
+    for (label, rows), (colour, marker) in zip(series.items(), styles, strict=False):
+        x = rows[along] if is_numeric else rows[along].map(values.index)
+        y, fit = rows[f"{measure}_mean"], fits.get(label)
         if fit:
             sizes = np.array([fit.sizes[0], fit.sizes[-1]])
-            axes.plot(
-                sizes, fit.factor * sizes**fit.exponent, "--", linewidth=1, color=style["color"]
-            )
+            axes.plot(sizes, fit.factor * sizes**fit.exponent, "--", linewidth=1, color=colour)
             label = ": ".join(filter(None, [label, f"exponent {fit.exponent:.2f}"]))
-        labels.append(label)
-    table = pd.concat(series.values())
+        spread = [y - rows[f"{measure}_low"], rows[f"{measure}_high"] - y]
+        line = marker + "-" * (is_numeric and not fit)
+        axes.errorbar(x, y, spread, fmt=line, color=colour, lw=1, ms=5, capsize=2, label=label)
+        partial = rows["converged"] < rows["runs"]
+        axes.plot(x[partial], y[partial], marker, color=colour, ms=5, mfc="white", zorder=3)
     if along == "population" and (table[f"{measure}_mean"] > 0).any():
         axes.set(xscale="log", yscale="log")
+        if len(values) <= 7:
+            axes.set_xticks(values, [f"{size:,}" for size in values])
+            axes.set_xticks([], minor=True)
     elif not is_numeric:
-        axes.xaxis.set_major_formatter(
-            axes.xaxis.get_converter().axisinfo(axes.xaxis.units, axes.xaxis).majfmt
-        )  # type: ignore[union-attr]
-        plt.setp(axes.get_xticklabels(), rotation=20, ha="right")
-        axes.margins(x=0.15)
-    if any(labels):
-        for text in axes.legend(handles, labels, frameon=False, fontsize="small").get_texts():
+        names = list(map(str, values))
+        axes.set_xticks(range(len(names)), names, rotation=20, ha="right", parse_math=False)
+        axes.set_xlim(-0.5, len(names) - 0.5)
+    if fits or len(series) > 1:
+        for text in axes.legend(frameon=False, fontsize="small").get_texts():
             text.set_parse_math(False)
     if missing := (table["runs"] - table["converged"]).sum():
-        title += f"\n{missing:,} of {table['runs'].sum():,} runs did not converge (hollow or missing points)"
+        title += f"\nHollow or missing points leave out {missing:,} runs that did not converge"
     axes.set_title(title, fontsize="medium")
     axes.set_xlabel(_label(along))
-    axes.set_ylabel(
-        _label(measure) + " (interactions)" * (measure == "consensus_time"), parse_math=False
-    )
+    unit = " (interactions)" if measure == "consensus_time" else ""
+    axes.set_ylabel(_label(measure) + unit, parse_math=False)
     return figure

@@ -13,7 +13,7 @@ from learning.selection import SELECTIONS, Proportional, Selection, Weights
 
 def selects(default: Selection) -> Any:
     """The declaration of a learner's `selection`."""
-    return Field(default, description="How an option is chosen from the weights.")
+    return Field(default=default, description="How an option is chosen from the weights.")
 
 
 class Learner(Rule):

@@ -12,9 +12,11 @@ class DeltaRule(Learner):
     With `inhibition=rate` and greedy selection this is Vogt's rule and Maravall's ACO-like rule.
     """
 
-    rate: Share = Field(0.1, description="The share of the error that an update removes.")
-    initial: float = Field(0.5, ge=0, le=10**12, description="The starting weight.")
-    inhibition: Share = Field(0.0, description="The share that a success takes off each rival.")
+    rate: Share = Field(default=0.1, description="The share of the error that an update removes.")
+    initial: float = Field(default=0.5, ge=0, le=10**12, description="The starting weight.")
+    inhibition: Share = Field(
+        default=0.0, description="The share that a success takes off each rival."
+    )
 
     def update(self, weights: Weights, choice: int, reward: float) -> None:
         weights[choice] = flushed(weights[choice] + self.rate * (reward - weights[choice]))

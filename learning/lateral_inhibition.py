@@ -18,10 +18,10 @@ class LateralInhibition(Learner):
     w[i] ← w[i] − penalty. A payoff r between 0 and 1 gives r of the one and 1 − r of the other.
     """
 
-    reward: Share = Field(0.1, description="What a success adds to the chosen score.")
-    inhibition: Share = Field(0.1, description="What a success takes off each rival.")
-    penalty: Share = Field(0.1, description="What a failure takes off the chosen score.")
-    initial: Share = Field(0.5, description="The starting score.")
+    reward: Share = Field(default=0.1, description="What a success adds to the chosen score.")
+    inhibition: Share = Field(default=0.1, description="What a success takes off each rival.")
+    penalty: Share = Field(default=0.1, description="What a failure takes off the chosen score.")
+    initial: Share = Field(default=0.5, description="The starting score.")
     selection: Selection = selects(Greedy())
 
     def update(self, weights: Weights, choice: int, reward: float) -> None:

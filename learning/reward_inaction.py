@@ -14,8 +14,8 @@ class RewardInaction(Learner):
     The nth option enters at 1/n, and the others shrink to keep the sum.
     """
 
-    rate: Share = Field(0.05, description="How far a success moves the probabilities.")
-    penalty: Share = Field(0.0, description="How far a failure moves them.")
+    rate: Share = Field(default=0.05, description="How far a success moves the probabilities.")
+    penalty: Share = Field(default=0.0, description="How far a failure moves them.")
 
     def update(self, weights: Weights, choice: int, reward: float) -> None:
         if reward > 0:

@@ -14,10 +14,16 @@ class RothErev(Learner):
     off each rival. A failure takes `penalty` off w[i], down to a floor of 10⁻⁶.
     """
 
-    initial: float = Field(1.0, gt=0, le=10**12, description="The starting weight.")
-    forgetting: Share = Field(0.0, description="The share of every weight lost at each update.")
-    penalty: float = Field(0.0, ge=0, description="What a failure takes off the chosen weight.")
-    inhibition: Share = Field(0.0, description="The share that a success takes off each rival.")
+    initial: float = Field(default=1.0, gt=0, le=10**12, description="The starting weight.")
+    forgetting: Share = Field(
+        default=0.0, description="The share of every weight lost at each update."
+    )
+    penalty: float = Field(
+        default=0.0, ge=0, description="What a failure takes off the chosen weight."
+    )
+    inhibition: Share = Field(
+        default=0.0, description="The share that a success takes off each rival."
+    )
 
     def update(self, weights: Weights, choice: int, reward: float) -> None:
         shrink(weights, self.forgetting)

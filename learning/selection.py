@@ -73,7 +73,7 @@ class Greedy(Selection):
 class EpsilonGreedy(Greedy):
     """With chance ε any option, otherwise the one of highest weight."""
 
-    epsilon: Share = Field(0.01, description="The chance of choosing uniformly.")
+    epsilon: Share = Field(default=0.01, description="The chance of choosing uniformly.")
 
     def choose(self, weights: Weights, draw: float) -> int:
         if draw < self.epsilon:
@@ -88,7 +88,7 @@ class EpsilonGreedy(Greedy):
 class Softmax(Selection):
     """p[i] ∝ exp(w[i] / T), Boltzmann selection."""
 
-    temperature: float = Field(0.1, gt=0, description="T: the higher, the more uniform.")
+    temperature: float = Field(default=0.1, gt=0, description="T: the higher, the more uniform.")
 
     def choose(self, weights: Weights, draw: float) -> int:
         best = highest(weights)

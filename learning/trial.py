@@ -1,6 +1,7 @@
 """Tries a user's learner on small vectors before it plays, to point at any line that fails."""
 
 import functools
+import os
 import re
 import traceback
 from pathlib import Path
@@ -8,12 +9,17 @@ from types import CodeType
 
 import numba
 import numpy as np
+import pydantic
+from numba.core.errors import UnsupportedBytecodeError
 
 from learning.base import Learner, Weights
 from learning.compiler import RuleError, compiled, kernel
 from learning.compiler.reach import unwrap
 
-_LIBRARIES = tuple(str(Path(file).parent) for file in (__file__, np.__file__, numba.__file__))
+_LIBRARIES = tuple(
+    f"{Path(file).resolve().parent}{os.sep}"
+    for file in (__file__, np.__file__, numba.__file__, pydantic.__file__)
+)
 
 _passed: set[str] = set()
 
@@ -25,8 +31,8 @@ def ready(learner: Learner) -> Learner:
     native = compiled(learner)
     identity = repr(native)
     if identity not in _passed:
-        _try_compiled(learner, native)
         _try_plain(learner)
+        _try_compiled(learner, native)
         _passed.add(identity)
     return native
 
@@ -45,7 +51,7 @@ def _call_every_method(learner: Learner, weights: Weights, really: bool) -> None
 def _try_compiled(learner: Learner, native: Learner) -> None:
     try:
         _call_every_method(native, np.ones(1), False)
-    except (numba.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
+    except (numba.NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
         filename, line, cause = _locate(str(error), _code_of_update(learner))
         raise RuleError.at(
             filename, line, f"{learner.title()} cannot be compiled: {cause}"
@@ -55,17 +61,23 @@ def _try_compiled(learner: Learner, native: Learner) -> None:
 def _locate(report: str, otherwise: CodeType) -> tuple[str, int, str]:
     """The innermost line of the user's in Numba's long report, and the sentence that says why."""
     report = re.sub(r"\x1b\[\d+m", "", report)
-    places = [
-        (filename, int(line))
-        for filename, line in re.findall(r'File "(.+)", line (\d+)', report)
-        if not str(Path(filename).resolve()).startswith(_LIBRARIES)
-    ]
-    preamble = (
-        r"Failed in|Rejected as|raised from|During|No implementation.*Rule|Invalid use of Bound"
+    found = re.findall(r'File "(.+)", line (\d+)', report) + re.findall(
+        r"from (.+) \((\d+)\)", report
     )
-    causes = [line.strip() for line in report.splitlines() if not re.search(preamble, line)]
-    cause = next(filter(None, causes), "Numba does not support this.")
-    return *(places[0] if places else (otherwise.co_filename, otherwise.co_firstlineno)), cause
+    places = [
+        (str(Path(file).resolve()) if Path(file).exists() else file, int(line))
+        for file, line in found
+        if not _is_library(file)
+    ]
+    filename, line = places[0] if places else (otherwise.co_filename, otherwise.co_firstlineno)
+    innermost = re.split(r"Failed in .* pipeline.*", report.partition('File "')[0])[-1]
+    cause = next(filter(None, map(str.strip, innermost.splitlines())), "Numba does not support it.")
+    cause = re.sub(r"Rule[0-9a-f_]{20,}", "self", cause)
+    return filename, line, re.sub(r" Raised from .*| at 0x\w+| found for signature:", "", cause)
+
+
+def _is_library(filename: str) -> bool:
+    return str(Path(filename).resolve()).startswith(_LIBRARIES)
 
 
 def _try_plain(learner: Learner) -> None:
@@ -75,9 +87,11 @@ def _try_plain(learner: Learner) -> None:
             fault = _exercise(learner, size)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+            own = [frame for frame in frames if not _is_library(frame.filename)]
             frame = (own or frames)[-1]
             cause = f"{learner.title()} fails {situation}: {type(error).__name__}: {error}"
+            if isinstance(error, pydantic.ValidationError):
+                cause = "A learner holds only its parameters, and cannot change them."
             raise RuleError.at(frame.filename, frame.lineno or 0, cause) from error
         if fault:
             code = _code_of_update(learner)
@@ -97,7 +111,7 @@ def _exercise(learner: Learner, size: int) -> str | None:
     for choice in range(size):
         for reward in (0.0, 1.0):
             weights = start.copy()
-            if learner.update(weights, choice, reward) is not None:  # type: ignore[func-returns-value]
+            if learner.update(weights, choice, reward) is not None:
                 return "update returned a value, but it must change the weights in place"
             if not np.isfinite(weights).all():
                 return f"update left the weights at {weights}"

@@ -1,0 +1,1 @@
+"""Short scripts, one question each. Each prints its answer and saves a figure under figures/."""

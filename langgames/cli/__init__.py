@@ -57,7 +57,8 @@ def _carry_out(command: str, words: list[str]) -> int:
     logging.getLogger("learning").addHandler(_NOTICES)
     logging.getLogger("learning").setLevel(logging.INFO)
     try:
-        import_module(f"{__name__}.{command}").main(Parser(prog=f"langgames {command}"), words)
+        module = import_module(f"{__name__}.{command}_command")
+        module.main(Parser(prog=f"langgames {command}"), words)
     except ParameterError as error:
         print(f"langgames: {error}", file=sys.stderr)
         return 2

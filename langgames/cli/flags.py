@@ -45,7 +45,7 @@ def add_declared(group: Any, declared: type[Declared], prefix: str = "") -> None
 
 def parse(
     parser: argparse.ArgumentParser, words: list[str], out: str
-) -> tuple[type[Model], dict[str, str], argparse.Namespace]:
+) -> tuple[type[Model], dict[str, Any], argparse.Namespace]:
     """The game, its parameters as typed, and the command's own options."""
     games = {game.name: game for game in GAMES}
     parser.allow_abbrev = False

@@ -55,7 +55,13 @@ def conditions(
         given = game.Parameters(**keywords)
         settled = given.settled()
         labels = {
-            name: _label(varied[name] if name in extras else _lookup(given, name)) for name in axes
+            name: _label(
+                name,
+                varied[name]
+                if name in extras
+                else _lookup(settled if name == "population" else given, name),
+            )
+            for name in axes
         }
         made.append(Condition(labels, given.given() | extras, settled, _identity(settled, extras)))
     _tell_apart(made, axes)
@@ -85,8 +91,10 @@ def _lookup(value: Any, dotted: str) -> Any:
     return value
 
 
-def _label(value: Any) -> Any:
-    return value if isinstance(value, Number) else "none" if value is None else str(value)
+def _label(name: str, value: Any) -> Any:
+    if value is None:
+        return "well-mixed" if name == "network" else "default"
+    return value if isinstance(value, Number) else str(value)
 
 
 def _identity(parameters: Any, extras: Mapping[str, Any]) -> str:

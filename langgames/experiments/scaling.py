@@ -84,8 +84,8 @@ def fit_series(series: Mapping[str, pd.DataFrame], measure: str) -> Scaling:
         ):
             if converged < runs:
                 notes.append(
-                    f"At {size:,} robots{_within(label)}, {runs - converged:,} of {runs:,} runs did "
-                    f"not converge: the fit leaves out {'those runs' if used else 'this size'}."
+                    f"At {size:,} robots{_within(label)}, {runs - converged:,} of {runs:,} runs "
+                    f"did not converge: the fit leaves out {'those runs' if used else 'this size'}."
                 )
         rows = rows[usable]
         if rows["population"].nunique() < 2:

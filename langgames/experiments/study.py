@@ -64,7 +64,8 @@ class Study:
         scales = "population" in self.varied
         along = "population" if scales or not self.varied else self.varied[0]
         fits = self.scaling(measure).fits if scales else {}
-        title = f"{self.game.name.capitalize()} game: means of {self._replicates():,} runs, with 95% intervals"
+        runs = self.runs["replicate"].max() + 1
+        title = f"{self.game.name.capitalize()} game: {runs:,} runs a point, with 95% intervals"
         return plots.finish(
             plots.means(self._series(along, measure), along, measure, fits, title), path
         )
@@ -75,9 +76,6 @@ class Study:
         files.write_csv(self.runs, runs)
         files.write_csv(self.summary(), summary)
         self.plot(path=plot)
-
-    def _replicates(self) -> int:
-        return int(self.runs["replicate"].max()) + 1
 
     def _series(self, along: str, measure: str) -> dict[str, pd.DataFrame]:
         """The summary, split by the varied parameters other than `along`."""

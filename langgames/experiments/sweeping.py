@@ -24,9 +24,9 @@ _BYTES_A_ROW = 1500
 class SweepSettings(Declared):
     model_config = ConfigDict(title="sweep")
 
-    replicates: Count = Field(20, ge=1, le=MOST_RUNS, description="Runs of each condition.")
+    replicates: Count = Field(default=20, ge=1, le=MOST_RUNS, description="Runs of each condition.")
     workers: int = Field(
-        1, ge=1, le=1024, description="Runs played at once. Results do not depend on it."
+        default=1, ge=1, le=1024, description="Runs played at once. Results do not depend on it."
     )
 
 
@@ -106,7 +106,7 @@ def _play_all(
             condition = design[number]
             model = game(rng=condition.seed(seed, replicate), **condition.keywords)
             result = model.run(progress=stop_if_asked)
-            vars(model).clear()  # a Mesa model is a reference cycle, which would keep its arrays
+            model.__dict__.clear()  # a Mesa model is a reference cycle, which would keep its arrays
             rows[number * replicates + replicate] = _row(condition, replicate, result)
             with lock:
                 notices.update(dict.fromkeys(result.notices))
@@ -144,7 +144,7 @@ def _row(condition: Condition, replicate: int, result: Result) -> dict[str, Any]
 
 
 def _flatten(name: str, value: Any, row: dict[str, Any]) -> None:
-    """A column for each value, such as `learner` and `learner.rate`. Varied ones keep their label."""
+    """A column for each value, such as `learner` and `learner.rate`. Varied ones keep theirs."""
     if isinstance(value, dict) and "name" in value:
         row.setdefault(name, value.pop("name"))
         for inner, inner_value in value.items():

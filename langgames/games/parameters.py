@@ -18,37 +18,40 @@ class TeamParameters(RunParameters):
     usual_population: ClassVar[int] = 100
 
     population: Count | None = Field(
-        None,
+        default=None,
         ge=2,
         le=10**8,
-        description="The number of robots. By default 100, or as many as a graph or file has nodes.",
+        description="The number of robots. By default 100, or the nodes of a graph or file.",
     )
     learner: Learner = Field(description="How each robot learns and chooses.")
     network: Network | Graph | None = Field(
-        None,
-        description="A family's name, a networkx graph or a file. By default everyone meets everyone.",
+        default=None,
+        description="A family's name, a networkx graph or a file. By default all meet all.",
     )
     network_seed: int | None = Field(
-        None,
+        default=None,
         ge=0,
         description="Holds one graph of a family across runs. By default, the run's seed.",
     )
-    largest_piece: bool = Field(False, description="Play on the largest piece of a split network.")
+    largest_piece: bool = Field(
+        default=False, description="Play on the largest piece of a split network."
+    )
     pairing: Literal["speaker", "hearer", "edge"] = Field(
-        "speaker", description="What is drawn first: the speaker, the hearer, or an edge."
+        default="speaker", description="What is drawn first: the speaker, the hearer, or an edge."
     )
     schedule: Literal["random", "all-pairs"] = Field(
-        "random",
-        description="A round is `population` random pairs, or every pair of neighbours on every topic.",
+        default="random",
+        description="A round is `population` random pairs, or all neighbours on every topic.",
     )
     window: Count | None = Field(
-        None,
+        default=None,
         ge=1,
         le=10**6,
-        description="The rounds that `efficiency` looks back. By default enough for 100 dialogues, or one all-pairs round.",
+        description="The rounds that `efficiency` looks back. By default enough for 100 "
+        "dialogues, or one all-pairs round.",
     )
     threshold: float = Field(
-        0.95,
+        default=0.95,
         gt=0,
         le=1,
         description="The chance of success, exploration aside, that consensus needs.",

@@ -50,7 +50,7 @@ class Rules(Protocol):
     def verdict(self, learner: Learner, meetings: Meetings) -> int:
         """OPEN, CONSENSUS or STALLED. It is asked often, so it should say OPEN quickly."""
 
-    def count(self, row: np.void) -> None:
+    def tally(self, row: np.void) -> None:
         """Write the measures that are kept as running counts, and blank the costly ones."""
 
     def survey(self, learner: Learner, meetings: Meetings, row: np.void) -> None:
@@ -128,7 +128,7 @@ def advance(
         if only_measure or now == clock["next_row"]:
             row = ledger.rows[ROWS_A_CALL if only_measure else clock["rows"]]
             ledger.write(row, round_length)
-            rules.count(row)
+            rules.tally(row)
             # Reading a weight takes about a tenth as long as an interaction.
             affordable = rules.survey_reads(meetings) <= now - clock["surveyed"] + FREE_READS
             if only_measure or grid.complete or affordable:

@@ -33,13 +33,13 @@ TEAM_MEASURES = (
     Measure(
         "expected_efficiency",
         float,
-        "The chance that the next dialogue succeeds, from the weights, the network and the pairing.",
+        "The chance that the next dialogue succeeds, from weights, network and pairing.",
         costly=True,
     ),
     Measure(
         "agreement",
         float,
-        "The chance that any two robots prefer the same expression for a random topic, ties broken at random.",
+        "The chance that any two robots prefer the same expression for a random topic.",
         costly=True,
     ),
 )
@@ -132,7 +132,7 @@ class TeamGame(Model):
 
     def _row_unit(self) -> int:
         # A large team agrees within one all-pairs round, so that needs rows inside it.
-        is_short = self.round_length <= 25 * self.population * self._topics()
+        is_short = self.round_length <= 5 * self.population * self._topics()
         return self.round_length if is_short else self.population
 
     def _advance(self, stop: int, grid: RowGrid, halt: bool) -> bool:

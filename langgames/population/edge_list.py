@@ -3,19 +3,21 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
-_HEAD = 50  # lines in which a title and a header may stand
+_HEAD = 50  # rows in which a title and a header may stand
 
-_SOURCE = re.compile(r"(source|src|from|origin|speaker|sender|ego|start)(node)?(id|name)?")
-_TARGET = re.compile(
-    r"(target|tgt|dst|dest|destination|to|hearer|receiver|alter|end)(node)?(id|name)?"
-)
-_NUMBERED = re.compile(r"([a-z]{2,})1 \1[2]|([a-z]{2,})a \2b|([a-z]*)u \3v|([a-z]*)i \4j")
+_SUFFIX = "(node)?(id|name)?"
+_SOURCE = re.compile(f"(source|src|from|origin|speaker|sender|ego|start){_SUFFIX}")
+_TARGET = re.compile(f"(target|tgt|dst|dest|destination|to|hearer|receiver|alter|end){_SUFFIX}")
+_TWINS = re.compile(r"([a-z]+)1 \1[2]|([a-z]{2,})a \2b|([a-z]*)u \3v|([a-z]*)i \4j")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?")
 _WHOLE = re.compile(r"(-?\d+)([.,]0+)?")
-_COMMENT = re.compile(r"(^|\s)[#%](\s.*|$)|^\s*[#%].*")
+_DECIMAL_COMMA = re.compile(r"[^, ]+ +[^, ]+ +[\d,]+")
+_ATTRIBUTES = re.compile(r"\{('[^{]*)?\}\s*$")  # as networkx writes them after an edge
+_REMARK = re.compile(r"\s[#%](\s.*|$)")
+
+_MEND = "give one edge a line, under a header that names the columns source and target"
 
 
 class Row(NamedTuple):
@@ -25,86 +27,91 @@ class Row(NamedTuple):
 
 def parse_edge_list(text: str) -> tuple[list[tuple], list[str]]:
     """The edges, and notices of what was left unused. Raises ValueError where it is ambiguous."""
-    rows = list(_rows(text))
+    every_row = _rows(text)
+    rows = [row for row in every_row if not _is_comment(row)]
     notices = []
     if header := _find_header(rows):
-        at, source, target = header
-        rows = [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
+        top, source, target = header
+        rows = [
+            row
+            for row in every_row
+            if row.line > top.line and row.cells != top.cells and not _is_comment(row, top)
+        ]
     else:
-        at = _count_headings(rows)
-        notices += [f"Took line {row.line} as a heading, not an edge." for row in rows[:at]]
-        rows = rows[at:]
-        source, target = _unnamed_columns(rows)
+        headings = _count_headings(rows)
+        notices += [f"Took line {row.line} as a heading, not an edge." for row in rows[:headings]]
+        rows = rows[headings:]
+        source, target = _unnamed_columns(rows) if rows else (0, 1)
     if not rows:
         raise ValueError("it has no edges")
     for line, cells in rows:
         if len(cells) <= max(source, target) or not (cells[source] and cells[target]):
             raise ValueError(f"line {line} does not name two nodes: complete or delete it")
-    if any(len(cells) > max(source, target) + 1 or min(source, target) for _, cells in rows):
+    if any(len(cells) - cells.count("") > 2 for _, cells in rows):
         notices.append("Only the two nodes of each edge are used, not weights or directions.")
-    node = _node_names(rows, source, target)
+    node = _nodes(rows, source, target)
     return [(node[cells[source]], node[cells[target]]) for _, cells in rows], notices
 
 
-def _rows(text: str) -> Iterator[Row]:
+def _rows(text: str) -> list[Row]:
     lines = [
-        (number, line)
-        for number, line in enumerate(map(_without_remarks, re.split(r"\r\n?|\n", text)), 1)
+        (number, _ATTRIBUTES.sub("", line) if "{" in line else line)
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
         if line.strip(' \t,;|"') and not line.startswith("sep=")
     ]
-    separator = _separator([line for _, line in lines[:: len(lines) // 200 + 1]])
-    texts = (line.expandtabs(1).strip() if separator == " " else line for _, line in lines)
-    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield Row(lines[reader.line_num - 1][0], cells)
-    except csv.Error as error:
-        raise ValueError(f"a quotation mark is never closed ({error})") from None
+    data = [line for _, line in lines if line.lstrip()[:1] not in "#%"]
+    separator = _separator(data[-200:])
+    rows = []
+    for number, line in lines:
+        if separator == " ":
+            line = _REMARK.sub("", line).expandtabs(1).strip()
+        if (
+            line.count('"') % 2
+            and re.search(rf'(^|[{separator}]) *"', line)
+            and line[0] not in "#%"
+        ):
+            raise ValueError(f"line {number} opens a quotation mark and never closes it")
+        (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(number, cells))
+    return rows
 
 
-def _without_remarks(line: str) -> str:
-    """Without comments, or the dictionary of attributes that networkx writes after an edge."""
-    if "#" in line or "%" in line:
-        line = _COMMENT.sub("", line) if '"' not in line or line.lstrip()[0] in "#%" else line
-    return re.sub(r"\{('.*)?\}\s*$", "", line) if "{" in line else line
-
-
-def _separator(sample: list[str]) -> str:
-    """The first mark that splits most lines. Later ones also occur inside names and numbers."""
-    unquoted = [re.sub(r'"[^"]*"', "x", line).strip() for line in sample]
+def _separator(lines: list[str]) -> str:
+    """The first of these marks that splits most lines: later ones also stand inside cells."""
+    unquoted = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines]
     for mark in "\t;|,":
-        if 2 * sum(mark in line for line in unquoted) > len(unquoted):
-            has_decimal_comma = mark == "," and all(
-                re.fullmatch(r"[^, ]+ +[^, ]+ +[\d.,]+", line) for line in unquoted[1:] or unquoted
-            )
-            return " " if has_decimal_comma else mark
+        split = [line for line in unquoted if mark in line]
+        if 2 * len(split) > len(lines):
+            return " " if all(map(_DECIMAL_COMMA.fullmatch, split)) else mark
     return " "
 
 
-def _find_header(rows: list[Row]) -> tuple[int, int, int] | None:
+def _is_comment(row: Row, header: Row | None = None) -> bool:
+    """In a table, a full row that starts with a hashtag is an edge."""
+    first = row.cells[0]
+    is_tag = header and len(row.cells) == len(header.cells) and re.match(r"#[^\W\d]", first)
+    return first.startswith(("#", "%")) and not is_tag
+
+
+def _find_header(rows: list[Row]) -> tuple[Row, int, int] | None:
     """The row that names the columns, and the two columns that hold nodes."""
-    for at, (_, cells) in enumerate(rows[:_HEAD]):
-        names = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+    for row in rows[:_HEAD]:
+        names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells]
         sources = [i for i, name in enumerate(names) if _SOURCE.fullmatch(name)]
         targets = [i for i, name in enumerate(names) if _TARGET.fullmatch(name)]
-        columns = [(s, t) for s in sources for t in targets] + [
-            (i, i + 1)
-            for i in range(len(names) - 1)
-            if _NUMBERED.fullmatch(" ".join(names[i : i + 2]))
-        ]
-        if columns:
-            # "Start" and "End" may be dates beside a "Source" and a "Target".
-            source, target = min(
-                columns, key=lambda c: (names[c[0]] == "start") + (names[c[1]] == "end")
-            )
-            labels = {cells[source], cells[target]}
-            others = (row.cells for row in rows if row.cells != cells)
-            if not any(labels.intersection(other) for other in others):  # else they are nodes
-                return at, source, target
+        twins = [i for i in range(len(names)) if _TWINS.fullmatch(" ".join(names[i : i + 2]))]
+        pairs = [(s, t) for s in sources for t in targets] + [(i, i + 1) for i in twins]
+        # "Start" and "End" may be dates, beside the columns that hold the nodes.
+        pairs.sort(key=lambda pair: sum(names[i] in ("start", "end") for i in pair))
+        for source, target in pairs[:1]:
+            labels = {row.cells[source], row.cells[target]}
+            are_nodes = any(labels.intersection(cells) for _, cells in rows if cells != row.cells)
+            if not are_nodes:
+                return row, source, target
     return None
 
 
@@ -114,7 +121,7 @@ def _count_headings(rows: list[Row]) -> int:
         numeric = [len(c) > column and bool(_NUMBER.fullmatch(c[column])) for _, c in rows]
         first = numeric.index(True) if True in numeric else 0
         if 0 < first <= _HEAD and all(numeric[first:]):
-            nodes = {cell for _, cells in rows[first:] for cell in cells[:2]}
+            nodes = {cell for _, cells in rows[first:] for cell in cells[:2] if cell}
             if not any(nodes.intersection(cells[:2]) for _, cells in rows[:first]):
                 return first
     return 0
@@ -122,37 +129,51 @@ def _count_headings(rows: list[Row]) -> int:
 
 def _unnamed_columns(rows: list[Row]) -> tuple[int, int]:
     """The first two columns in use, unless the table is something other than edges."""
-    if not rows:
-        return 0, 1
-    mend = "give one edge a line, under a header that names the columns source and target"
     left = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
     width = Counter(len(cells) - left for _, cells in rows).most_common(1)[0][0]
-    if width > 3 and abs(width - len(rows)) <= 1 and not _is_edge_column(rows, left):
-        raise ValueError(f"it looks like an adjacency matrix: {mend}")
+    if width > 2 and width - len(rows) in (0, 1) and _has_empty_diagonal(rows):
+        raise ValueError(f"it looks like an adjacency matrix: {_MEND}")
     for line, cells in rows:
-        if len(cells) - left >= 2 and len(cells) - left != width:
+        if 1 < len(cells) - left != width > 1:
             raise ValueError(
-                f"line {line} has {len(cells) - left} columns, and most have {width}: {mend}"
+                f"line {line} has {len(cells) - left} columns, and most have {width}: {_MEND}"
             )
-    if width > 2:
-        ids, ends = {c[left] for _, c in rows}, [c[left + 1 : left + 3] for _, c in rows]
-        if (
-            [c[left] for _, c in rows] in ([str(i + k) for i in range(len(rows))] for k in (0, 1))
-            and len(rows) > 3
-            and len(ids) > len({n for e in ends for n in e})
-        ):
-            raise ValueError(f"the first column seems to number the rows: {mend}")
+    if width > 2 and _is_numbered(rows, left):
+        raise ValueError(f"the first column may be numbering the rows: {_MEND}")
     return left, left + 1
 
 
-def _is_edge_column(rows: list[Row], left: int) -> bool:
-    return not all(cells[left + 1] in ("0", "1", "0.0", "1.0") for _, cells in rows[1:])
+def _has_empty_diagonal(rows: list[Row]) -> bool:
+    """Counted from the last cell, since names may stand above and to the left."""
+    return all(
+        len(cells) >= back and not cells[-back].strip("0.,")
+        for back, (_, cells) in enumerate(reversed(rows[1:]), 1)
+    )
 
 
-def _node_names(rows: list[Row], source: int, target: int) -> dict[str, int | str]:
+def _is_numbered(rows: list[Row], left: int) -> bool:
+    """Whether a column counts 1, 2, 3 beside two that name some of the same nodes."""
+    first, second, third = ([*(c[i] for _, c in rows if len(c) > i)] for i in range(left, left + 3))
+    counts = any(first == [str(start + i) for i in range(len(rows))] for start in (0, 1))
+    return counts and len(set(second) & set(third)) > 2
+
+
+def _nodes(rows: list[Row], source: int, target: int) -> dict[str, int | str]:
     """Each spelling's node. Where all are whole numbers, 7 and 7.0 are one node."""
-    spellings = {cells[column]: line for line, cells in rows for column in (source, target)}
-    wholes = {name: match[1] for name in spellings if (match := _WHOLE.fullmatch(name))}
-    if len(wholes) == len(spellings):
-        return {name: int(digits) for name, digits in wholes.items()}
-    return {name: name for name in spellings}
+    lines = {cells[column]: line for line, cells in reversed(rows) for column in (source, target)}
+    wholes = {name: int(match[1]) for name in lines if (match := _WHOLE.fullmatch(name))}
+    if len(wholes) == len(lines):
+        return dict(wholes)
+    last = rows[-1]
+    for name in last.cells[source], last.cells[target]:
+        if re.match(r"(grand )?total\b|sum$", name, re.I) and lines[name] == last.line:
+            raise ValueError(f"line {last.line} looks like a sum ({name}), not an edge: delete it")
+    spellings: dict[str, str] = {}
+    for name in sorted(lines):
+        first = spellings.setdefault(name.casefold(), name)
+        if first != name and len(name) > 2:  # short codes, as in "aB", do differ by case
+            raise ValueError(
+                f"{first!r} and {name!r} (lines {lines[first]} and {lines[name]}) differ only in "
+                "case: spell them alike, or give two nodes two names"
+            )
+    return {name: name for name in lines}

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
+from langgames.draws import below
 from langgames.population.graph import Graph, adjacency
 from langgames.population.meetings import numbered_pair
 from learning.compiler import kernel
@@ -63,6 +64,10 @@ def _build(family: Network, population: int, seed: int) -> Graph:
     return Graph(matrix, graph.nodes, graph.name)
 
 
+def _key(rng: np.random.Generator) -> np.uint64:
+    return rng.integers(2**64, dtype=np.uint64)
+
+
 def _ring_edges(population: int, neighbours: int) -> Edges:
     reach = np.arange(1, neighbours // 2 + 1)
     first = np.tile(np.arange(population), len(reach))
@@ -75,7 +80,7 @@ class Ring(Network):
     is_random: ClassVar = False
 
     neighbours: int = Field(
-        2, ge=2, le=MOST_NEIGHBOURS, multiple_of=2, description="Neighbours of each robot."
+        default=2, ge=2, le=MOST_NEIGHBOURS, multiple_of=2, description="Neighbours of each robot."
     )
 
     @property
@@ -91,8 +96,8 @@ class Lattice(Network):
 
     is_random: ClassVar = False
 
-    dimensions: int = Field(2, ge=1, le=16, description="The number of axes.")
-    periodic: bool = Field(True, description="Whether opposite borders are joined.")
+    dimensions: int = Field(default=2, ge=1, le=16, description="The number of axes.")
+    periodic: bool = Field(default=True, description="Whether opposite borders are joined.")
 
     @property
     def degree(self) -> float:
@@ -121,9 +126,9 @@ class SmallWorld(Network):
     """A ring in which some edges have one end moved at random (Watts and Strogatz 1998)."""
 
     neighbours: int = Field(
-        8, ge=2, le=MOST_NEIGHBOURS, multiple_of=2, description="Neighbours on the ring."
+        default=8, ge=2, le=MOST_NEIGHBOURS, multiple_of=2, description="Neighbours on the ring."
     )
-    rewiring: Share = Field(0.1, description="The chance that an edge is moved.")
+    rewiring: Share = Field(default=0.1, description="The chance that an edge is moved.")
 
     @property
     def degree(self) -> float:
@@ -132,23 +137,24 @@ class SmallWorld(Network):
     def edges(self, population: int, rng: np.random.Generator) -> Edges:
         first, second = _ring_edges(population, self.neighbours)
         moved = np.flatnonzero(rng.random(len(first)) < self.rewiring)
-        _rewire(first, second, moved, population, rng)
+        _rewire(first, second, moved, population, _key(rng))
         return first, second
 
 
 @kernel
 def _rewire(
-    first: np.ndarray, second: np.ndarray, moved: np.ndarray, size: int, rng: np.random.Generator
+    first: np.ndarray, second: np.ndarray, moved: np.ndarray, size: int, key: np.uint64
 ) -> None:
-    linked = {min(a, b) * size + max(a, b) for a, b in zip(first, second)}  # noqa: B905
+    linked = set(np.minimum(first, second) * size + np.maximum(first, second))
     degrees = np.full(size, 2 * len(first) // size)
+    draws = 0
     for edge in moved:
         robot, old = first[edge], second[edge]
         if degrees[robot] == size - 1:
             continue
         new = robot
         while new == robot or min(robot, new) * size + max(robot, new) in linked:
-            new = int(rng.random() * size)
+            new, draws = below(key, draws, size), draws + 1
         linked.remove(min(robot, old) * size + max(robot, old))
         linked.add(min(robot, new) * size + max(robot, new))
         degrees[old] -= 1
@@ -159,7 +165,9 @@ def _rewire(
 class ScaleFree(Network):
     """Newcomers link to robots in proportion to their degree (Barabási and Albert 1999)."""
 
-    links: int = Field(4, ge=1, le=MOST_NEIGHBOURS, description="Edges that each newcomer brings.")
+    links: int = Field(
+        default=4, ge=1, le=MOST_NEIGHBOURS, description="Edges that each newcomer brings."
+    )
 
     @property
     def degree(self) -> float:
@@ -170,20 +178,21 @@ class ScaleFree(Network):
 
     def edges(self, population: int, rng: np.random.Generator) -> Edges:
         ends = np.empty((population - self.links) * self.links * 2, np.int64)
-        _attach(ends, self.links, population, rng)
+        _attach(ends, self.links, population, _key(rng))
         return ends[::2], ends[1::2]
 
 
 @kernel
-def _attach(ends: np.ndarray, links: int, size: int, rng: np.random.Generator) -> None:
+def _attach(ends: np.ndarray, links: int, size: int, key: np.uint64) -> None:
     """Fill `ends` with edges, from a first star on. A random end is a robot drawn by degree."""
     last_chosen_by = np.zeros(size, np.int64)
+    draws = 0
     for newcomer in range(links, size):
         filled = (newcomer - links) * links * 2
         for link in range(links):
             target = link
             while filled:
-                target = ends[int(rng.random() * filled)]
+                target, draws = ends[below(key, draws, filled)], draws + 1
                 if last_chosen_by[target] != newcomer:
                     break
             last_chosen_by[target] = newcomer
@@ -193,7 +202,7 @@ def _attach(ends: np.ndarray, links: int, size: int, rng: np.random.Generator) -
 class Random(Network):
     """Edges between pairs drawn uniformly (Erdős and Rényi 1959)."""
 
-    neighbours: float = Field(8.0, ge=2, le=MOST_NEIGHBOURS, description="Mean degree.")
+    neighbours: float = Field(default=8.0, ge=2, le=MOST_NEIGHBOURS, description="Mean degree.")
 
     @property
     def degree(self) -> float:

@@ -121,7 +121,7 @@ class Graph:
         return replace(
             self,
             matrix=self.matrix[kept][:, kept].sorted_indices(),
-            nodes=[self.nodes[i] for i in kept],
+            nodes=[self.nodes[i] for i in kept.tolist()],
             notices=(*self.notices, notice),
         )
 

@@ -52,19 +52,9 @@ class Meetings(NamedTuple):
         edges = graph.edges if graph else population * (population - 1) // 2
         offsets, neighbours = (graph.offsets, graph.neighbours) if graph else _NO_GRAPH
         ends = graph.pairs.ravel() if graph and rule in (BY_EDGE, ALL_PAIRS) else neighbours[:0]
-        batch = np.zeros((3, BATCH + LOOKAHEAD), np.int32)
-        return cls(
-            population,
-            topics,
-            rule,
-            edges,
-            keys,
-            offsets,
-            neighbours,
-            ends,
-            *batch,
-            np.zeros(BATCH + LOOKAHEAD, np.int64),
-        )
+        speakers, hearers, topic = np.zeros((3, BATCH + LOOKAHEAD), np.int32)
+        batch = speakers, hearers, topic, np.zeros(BATCH + LOOKAHEAD, np.int64)
+        return cls(population, topics, rule, edges, keys, offsets, neighbours, ends, *batch)
 
     def round_length(self) -> int:
         return self.edges * self.topics if self.rule == ALL_PAIRS else self.population

@@ -1,5 +1,6 @@
 """From whatever a user gives as `network` to a family or a graph."""
 
+import csv
 import gzip
 import os
 import re
@@ -64,7 +65,15 @@ def read_network(path: str | os.PathLike) -> Graph:
         cause = (error.strerror or str(error)).lower()
     except RecursionError:
         cause = "it is nested too deeply"
-    except (ValueError, KeyError, EOFError, zlib.error, ParseError, nx.NetworkXError) as error:
+    except (
+        ValueError,
+        KeyError,
+        EOFError,
+        csv.Error,
+        zlib.error,
+        ParseError,
+        nx.NetworkXError,
+    ) as error:
         cause = str(error)
     raise ParameterError(f"Cannot read the network {name}: {cause}.")
 
@@ -73,7 +82,7 @@ def _parse(content: bytes, suffix: str, name: str) -> Graph:
     if not content.strip():
         raise ValueError("it is empty")
     if suffix in (".graphml", ".xml"):
-        return Graph.from_networkx(nx.parse_graphml(content), name)  # type: ignore[arg-type]
+        return Graph.from_networkx(nx.parse_graphml(content), name)
     text = content.decode("utf-8-sig")
     if suffix == ".gml":
         return Graph.from_networkx(_parse_gml(text), name)

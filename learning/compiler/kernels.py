@@ -12,7 +12,8 @@ from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 
 from learning.compiler import structs
-from learning.compiler.reach import Freezer, Reach, digest, jit_options, own_methods
+from learning.compiler.freezing import Freezer, jit_options
+from learning.compiler.reach import Reach, digest
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -59,11 +60,21 @@ def _register_structs(values: tuple) -> None:
         _register_structs(value)
         cls = type(value)
         if hasattr(cls, "_fields") and cls not in structs.registered:
-            methods, reach = own_methods(cls), Reach()
+            methods, reach = _own_methods(cls), Reach()
             code = [(name, reach.function(method)) for name, method in methods.items()]
             structs.register(
                 cls, digest(cls.__module__, cls._fields, code), _freezer, methods, {}, borrows=True
             )
+
+
+def _own_methods(cls: type) -> dict[str, FunctionType]:
+    return {
+        name: member
+        for name, member in vars(cls).items()
+        if isinstance(member, FunctionType)
+        and member.__module__ == cls.__module__
+        and "__" not in name
+    }
 
 
 class _Announcer(event.Listener):

@@ -10,7 +10,8 @@ import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 
 from learning.compiler import structs
-from learning.compiler.reach import Freezer, Reach, RuleError, digest, is_ours, names_in, unwrap
+from learning.compiler.freezing import Freezer
+from learning.compiler.reach import Reach, RuleError, digest, is_ours, names_in, unwrap
 from learning.parameters import Named
 
 
@@ -42,7 +43,7 @@ def compiled(rule: R) -> R:
         if tag not in _classes:
             # Renaming admits names that start with an underscore; they are put back for Numba.
             cls: Any = namedtuple(f"Rule{tag}", fields, rename=True)  # type: ignore[misc]
-            cls._fields = tuple(fields)
+            cls._fields = cast(Any, tuple(fields))
             structs.register(
                 structs.publish(cls), tag, Freezer(is_ours), methods, flags, borrows=False
             )

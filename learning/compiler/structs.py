@@ -10,7 +10,8 @@ from numba import types
 from numba.extending import models, overload_attribute, overload_method, register_model, typeof_impl
 
 from learning.compiler.borrowed import borrowed
-from learning.compiler.reach import Freezer, digest, jit_options
+from learning.compiler.freezing import Freezer, jit_options
+from learning.compiler.reach import digest
 
 registered: set[type] = set()
 

@@ -32,16 +32,18 @@ LEARNER_DEFAULTS: dict[type[Learner], tuple[str, float]] = {
 class NamingParameters(TeamParameters):
     model_config = ConfigDict(title="NamingGame")
 
-    learner: Learner = Field(Minimal(), description="How each robot learns and chooses.")
-    objects: Count = Field(1, ge=1, le=10**8, description="How many objects need a name.")
-    beta: Share = Field(1.0, description="The chance that a success is learned from at all.")
-    rewarded: Role = Field("both", description="Who learns from a success.")
+    learner: Learner = Field(default=Minimal(), description="How each robot learns and chooses.")
+    objects: Count = Field(default=1, ge=1, le=10**8, description="How many objects need a name.")
+    beta: Share = Field(
+        default=1.0, description="The chance that a success is learned from at all."
+    )
+    rewarded: Role = Field(default="both", description="Who learns from a success.")
     penalised: Role = Field(
-        "both",
+        default="both",
         description="Who learns from a failure. Only the speaker holds the word that failed.",
     )
     forget_below: float = Field(
-        1e-6,
+        default=1e-6,
         ge=0,
         lt=1,
         description="A word is forgotten below this share of its best rival's weight.",
@@ -132,11 +134,13 @@ class NamingGame(TeamGame):
         return self.objects
 
     def _ample_limit(self) -> float:
-        size = self.population
-        limit = 100 * size**1.5
+        given, size = self.parameters, self.population
+        is_slow = self.learner.keeps_weights or given.rewarded != "both" or given.beta < 1
         if self.graph:  # borders between dialects wander, so long networks take longest
-            limit = max(30 * size**2, 12 * size * self.graph.depth**2)
-        return limit * self.objects
+            limit = max(30 * size**2, 12 * size * self.graph.depth**2) * (30 if is_slow else 1)
+        else:
+            limit = 100 * size**1.5 * (10 if is_slow else 1)
+        return limit * self.objects * (1 + math.log10(self.objects))  # the last object decides
 
     def _make_rules(self) -> NamingRules:
         given = self.parameters

@@ -96,7 +96,7 @@ class NamingRules(NamedTuple):
         expected = self.surveyor.take(inventories, learner, meetings, 0.0)[0]
         return CONSENSUS if expected >= self.threshold else OPEN
 
-    def count(self, row: np.void) -> None:
+    def tally(self, row: np.void) -> None:
         vocabulary = self.inventories.vocabulary
         row["words"] = vocabulary.words()
         row["distinct_words"] = vocabulary.distinct()

@@ -20,7 +20,7 @@ def main(parser: argparse.ArgumentParser, words: list[str]) -> None:
     }
     fixed = {name: text for name, text in keywords.items() if name not in vary}
     fixed |= {k: v for k, v in vars(options).items() if k in SweepSettings.model_fields}
-    study = sweep(game, vary, rng=options.seed, out=options.out, **fixed)  # type: ignore[arg-type]
+    study = sweep(game, vary, rng=options.seed, out=options.out, **fixed)
     flags.notify(study.notices)
     print(study)
     if options.plot:

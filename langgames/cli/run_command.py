@@ -13,8 +13,8 @@ _FILES = ("result.json", "curves.csv", "curves.png")
 def main(parser: argparse.ArgumentParser, words: list[str]) -> None:
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
     game, keywords, options = flags.parse(parser, words, ", ".join(_FILES))
-    model = game(rng=options.seed, **keywords)
     paths = [files.claim(options.out, [name]) / name for name in _FILES if options.out]
+    model = game(rng=options.seed, **keywords)
     flags.notify(model.notices)
     result = model.run(progress=True)
     as_json = json.dumps(result.to_dict(), indent=2)
@@ -31,10 +31,11 @@ def main(parser: argparse.ArgumentParser, words: list[str]) -> None:
 def _report(result: Result) -> str:
     given = result.parameters
     network = f" on {given['network']}" if given["network"] else ""
+    team = f"{given['population']:,} robots{network}"
     width = max(map(len, result.final))
     return "\n".join(
         [
-            f"{result.game.capitalize()} game: {given['population']:,} robots{network}, learner {given['learner']}.",
+            f"{result.game.capitalize()} game: {team}, learner {given['learner']}.",
             str(result),
             *(
                 f"  {name:{width}}  {value:{',' if isinstance(value, int) else ',.3f'}}"
