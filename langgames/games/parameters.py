@@ -95,10 +95,13 @@ class TeamParameters(RunParameters):
             graph = graph.largest_piece
         elif len(graph.piece_sizes) > 1:
             stray = graph.nodes[graph.piece_sizes[graph.piece_of].argmin()]
+            may_be_header = isinstance(stray, str) and int(graph.piece_sizes.min()) == 2
             raise ParameterError(
                 f"The network {graph} is in {len(graph.piece_sizes):,} pieces, so no consensus is "
                 f"possible ({stray!r} is in the smallest). Play on the largest, of "
                 f"{graph.piece_sizes.max():,} nodes, with largest_piece=True (--largest-piece)."
+                + " If that is a header, name the columns source and target."
+                * may_be_header
             )
         if self.population not in (None, graph.size):
             raise ParameterError(

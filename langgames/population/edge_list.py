@@ -2,7 +2,9 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
+from decimal import Decimal
 from typing import NamedTuple
 
 _HEAD = 50  # rows in which a title and a header may stand
@@ -12,7 +14,9 @@ _SOURCE = re.compile(f"(source|src|from|origin|speaker|sender|ego|start){_SUFFIX
 _TARGET = re.compile(f"(target|tgt|dst|dest|destination|to|hearer|receiver|alter|end){_SUFFIX}")
 _TWINS = re.compile(r"([a-z]+)1 \1[2]|([a-z]{2,})a \2b|([a-z]*)u \3v|([a-z]*)i \4j")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?")
-_WHOLE = re.compile(r"(-?\d+)([.,]0+)?")
+_WHOLE = re.compile(r"-?\d{1,30}([.,]0+|(\.\d+)?[eE]\+\d\d)?(?<![.,]000)")  # 1.000 may be 1000
+_MISSING = re.compile(r"nan|n/?a|null|none|-?inf(inity)?", re.I)
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _DECIMAL_COMMA = re.compile(r"[^, ]+ +[^, ]+ +[\d,]+")
 _ATTRIBUTES = re.compile(r"\{('[^{]*)?\}\s*$")  # as networkx writes them after an edge
 _REMARK = re.compile(r"\s[#%](\s.*|$)")
@@ -94,7 +98,7 @@ def _is_comment(row: Row, header: Row | None = None) -> bool:
     """In a table, a full row that starts with a hashtag is an edge."""
     first = row.cells[0]
     is_tag = header and len(row.cells) == len(header.cells) and re.match(r"#[^\W\d]", first)
-    return first.startswith(("#", "%")) and not is_tag
+    return first.startswith(("#", "%")) and not (is_tag or _SPREADSHEET_ERROR.fullmatch(first))
 
 
 def _find_header(rows: list[Row]) -> tuple[Row, int, int] | None:
@@ -116,14 +120,17 @@ def _find_header(rows: list[Row]) -> tuple[Row, int, int] | None:
 
 
 def _count_headings(rows: list[Row]) -> int:
-    """How many rows are a title or an unfamiliar header: text above a column of numbers."""
+    """How many rows are a title or an unfamiliar header: lone cells, or text above numbers."""
+    candidates = [next((i for i, row in enumerate(rows) if len(row.cells) > 1), 0)]
     for column in range(3):
         numeric = [len(c) > column and bool(_NUMBER.fullmatch(c[column])) for _, c in rows]
         first = numeric.index(True) if True in numeric else 0
-        if 0 < first <= _HEAD and all(numeric[first:]):
-            nodes = {cell for _, cells in rows[first:] for cell in cells[:2] if cell}
-            if not any(nodes.intersection(cells[:2]) for _, cells in rows[:first]):
-                return first
+        if all(numeric[first:]):
+            candidates.append(first)
+    for first in sorted({n for n in candidates if 0 < n <= _HEAD}, reverse=True):
+        nodes = {cell for _, cells in rows[first:] for cell in cells[:2] if cell}
+        if not any(nodes.intersection(cells[:2]) for _, cells in rows[:first]):
+            return first
     return 0
 
 
@@ -159,21 +166,24 @@ def _is_numbered(rows: list[Row], left: int) -> bool:
 
 
 def _nodes(rows: list[Row], source: int, target: int) -> dict[str, int | str]:
-    """Each spelling's node. Where all are whole numbers, 7 and 7.0 are one node."""
+    """Each spelling's node. Where all are whole numbers, 7, 7.0 and 7e+00 are one node."""
     lines = {cells[column]: line for line, cells in reversed(rows) for column in (source, target)}
-    wholes = {name: int(match[1]) for name in lines if (match := _WHOLE.fullmatch(name))}
-    if len(wholes) == len(lines):
-        return dict(wholes)
-    last = rows[-1]
-    for name in last.cells[source], last.cells[target]:
-        if re.match(r"(grand )?total\b|sum$", name, re.I) and lines[name] == last.line:
-            raise ValueError(f"line {last.line} looks like a sum ({name}), not an edge: delete it")
+    numbers = {name: Decimal(name.replace(",", ".")) for name in lines if _WHOLE.fullmatch(name)}
+    texts = [name for name in lines if name not in numbers or numbers[name] != int(numbers[name])]
+    if not texts:
+        return {name: int(number) for name, number in numbers.items()}
+    among_numbers = len(texts) < len(lines) and all(map(_MISSING.fullmatch, texts))
     spellings: dict[str, str] = {}
-    for name in sorted(lines):
-        first = spellings.setdefault(name.casefold(), name)
-        if first != name and len(name) > 2:  # short codes, as in "aB", do differ by case
+    for name in sorted(texts):
+        is_sum = lines[name] == rows[-1].line and re.match(r"(grand )?total\b|sum$", name, re.I)
+        if among_numbers or is_sum or _SPREADSHEET_ERROR.fullmatch(name):
+            raise ValueError(f"line {lines[name]} has {name!r} for a node: correct or delete it")
+        first = spellings.setdefault(
+            unicodedata.normalize("NFKC", name).casefold().rstrip(".\0"), name
+        )
+        if first != name and len(name) > 2:  # short codes, such as "aB", do differ by case
             raise ValueError(
-                f"{first!r} and {name!r} (lines {lines[first]} and {lines[name]}) differ only in "
-                "case: spell them alike, or give two nodes two names"
+                f"{first!r} and {name!r} (lines {lines[first]} and {lines[name]}) look like one "
+                "node: spell them alike, or if they are two, pass the network as a networkx graph"
             )
     return {name: name for name in lines}
