@@ -50,7 +50,7 @@ class Plan(NamedTuple):
             np.zeros(pool * self.weighted),
             np.zeros(count * self.weighted, SPAN),
             np.array([count * room]),
-            WordFilters(np.zeros(count * width, np.uint64), width),
+            WordFilters.empty(count, width),
             Vocabulary.empty(vocabulary),
             forget_below,
         )

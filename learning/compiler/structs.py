@@ -1,9 +1,9 @@
 """Teaches Numba a NamedTuple's methods, so that kernels can say `self.helper()`."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from numba import types
@@ -13,7 +13,16 @@ from learning.compiler.borrowed import borrowed
 from learning.compiler.freezing import Freezer, jit_options
 from learning.compiler.reach import digest
 
+F = TypeVar("F", bound=Callable)
+
 registered: set[type] = set()
+_apart: set[Callable] = set()
+
+
+def apart(method: F) -> F:
+    """Keep a method out of its caller, so that its loop has the registers to itself."""
+    _apart.add(method)
+    return method
 
 
 def publish(cls: type) -> type:
@@ -45,7 +54,7 @@ def register(
     for name, method in methods.items():
         function = method.__func__ if isinstance(method, staticmethod) else method
         assert isinstance(function, FunctionType)
-        options = jit_options(freezer.trusts(function))
+        options = jit_options(freezer.trusts(function)) | {"forceinline": function not in _apart}
         body: Any = freezer.copy(function, tag)
         if isinstance(method, staticmethod):
             body = _without_self(numba.njit(**options)(body))

@@ -11,6 +11,7 @@ from langgames.games.naming.survey import Survey
 from langgames.games.rounds import CONSENSUS, OPEN, OUT_OF_ROOM, PLAYED, STALLED, WORTH_A_CHECK
 from langgames.population.meetings import Meetings
 from learning import Learner
+from learning.compiler import apart
 
 
 class NamingRules(NamedTuple):
@@ -31,6 +32,7 @@ class NamingRules(NamedTuple):
             meetings.speakers[i] += meetings.topic[i] * meetings.population
             meetings.hearers[i] += meetings.topic[i] * meetings.population
 
+    @apart
     def play(
         self, learner: Learner, meetings: Meetings, base: int, first: int, last: int
     ) -> tuple[int, int, int]:

@@ -7,6 +7,7 @@ import numpy as np
 from langgames.games.inventories import Inventories
 from langgames.population.meetings import Meetings
 from learning import Learner
+from learning.compiler import apart
 from learning.compiler.intrinsics import view
 from learning.selection import share_among_best
 
@@ -22,6 +23,7 @@ class Survey(NamedTuple):
     def sized_for(cls, inventories: Inventories) -> "Survey":
         return cls(*np.zeros((3, len(inventories.vocabulary.holders))))
 
+    @apart
     def take(
         self, inventories: Inventories, learner: Learner, meetings: Meetings, exploration: float
     ) -> tuple[float, float]:
