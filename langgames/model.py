@@ -175,17 +175,18 @@ class Model(mesa.Model):
             grid = RowGrid(int(every) * self.round_length, 0.0, True)
         else:
             raise ParameterError(f"run cannot take every={every}: give a whole number of rounds.")
-        total = self.limit if self.until == "limit" else None
-        with progress_bar(self.name, total, shown=progress is True) as show:
-
-            def report() -> None:
-                show(self.interactions, f"{self.interactions:,} interactions")
-
-            self._watcher = progress if callable(progress) else report if progress else None
-            try:
-                self._run_on(grid)
-            finally:
-                self._watcher = self._stride_end = None
+        if progress is True:
+            total = self.limit if self.until == "limit" else None
+            with progress_bar(self.name, total) as show:
+                return self.run(
+                    every=every,
+                    progress=lambda: show(self.interactions, f"{self.interactions:,} interactions"),
+                )
+        self._watcher = progress or None
+        try:
+            self._run_on(grid)
+        finally:
+            self._watcher = self._stride_end = None
         return self._result()
 
     def _run_on(self, grid: RowGrid) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress_bar(
-    label: str, total: float | None, shown: bool
+    label: str, total: float | None, shown: bool = True
 ) -> Iterator[Callable[[float, str], None]]:
     """Yields a function that takes the work done so far, and a few words about it."""
     if not shown:

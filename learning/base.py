@@ -78,7 +78,7 @@ class Learner(Rule):
 
     @classmethod
     def parameter_names(cls) -> list[str]:
-        return sorted(cls.model_fields, key=lambda name: name == "selection")
+        return sorted(super().parameter_names(), key=lambda name: name == "selection")
 
     @field_validator("selection", mode="before")
     @classmethod

@@ -61,7 +61,7 @@ class Declared(BaseModel):
 
     @classmethod
     def parameter_names(cls) -> list[str]:
-        return list(cls.model_fields)
+        return list(cls.__pydantic_fields__)
 
     @classmethod
     def allowed(cls, name: str) -> str:

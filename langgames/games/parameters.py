@@ -59,7 +59,7 @@ class TeamParameters(RunParameters):
 
     @classmethod
     def parameter_names(cls) -> list[str]:
-        return sorted(cls.model_fields, key=lambda name: name in RunParameters.model_fields)
+        return sorted(super().parameter_names(), key=RunParameters.model_fields.__contains__)
 
     @field_validator("learner", mode="before")
     @classmethod

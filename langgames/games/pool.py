@@ -37,7 +37,10 @@ class Plan(NamedTuple):
         return pool * word + self.inventories * (8 * width + 32) + vocabulary * 36
 
     def outgrows_cache(self) -> bool:
-        return self.inventories * (64 + self.crowd * (10 if self.weighted else 2)) > _CACHE
+        return (
+            self.dimensions()[1] > 0
+            or self.inventories * (64 + self.crowd * (10 if self.weighted else 2)) > _CACHE
+        )
 
     def empty(self, forget_below: float) -> Inventories:
         count = self.inventories

@@ -28,8 +28,8 @@ def fetch_ahead(
         guesses[later] = inventories.start(speaker) + place
         prefetch(inventories.words, guesses[later])
     if learner.keeps_weights or not filters.width:
-        prefetch(inventories.words, inventories.start(hearer))
-        prefetch(inventories.words, inventories.start(hearer) + BLOCK - 1)
+        for place in (0, BLOCK // 2, BLOCK - 1):
+            prefetch(inventories.words, inventories.start(hearer) + place)
         inventories.fetch_end(learner, hearer)
         return
 
@@ -43,3 +43,10 @@ def fetch_ahead(
     if filters.may_hold(hearers[later], inventories.words[guesses[later]]):
         inventories.fetch_words(hearers[later])
         inventories.fetch_words(speakers[later])
+
+
+def fetch_soon(inventories: Inventories, meetings: Meetings, i: int) -> None:
+    """Enough for a small team whose weights only just outgrow the nearest caches."""
+    for shelf in (meetings.speakers[i + 3], meetings.hearers[i + 3]):
+        prefetch(inventories.words, inventories.start(shelf))
+    inventories.fetch_weights(meetings.speakers[i + 3])

@@ -51,6 +51,8 @@ class NamingParameters(TeamParameters):
 
     def settled_learner(self) -> Learner:
         learner = self.learner
+        if not learner.keeps_weights:
+            return learner
         for family, (name, value) in LEARNER_DEFAULTS.items():
             if isinstance(learner, family) and name not in learner.model_fields_set:
                 is_inherited = getattr(learner, name) == family.model_fields[name].default

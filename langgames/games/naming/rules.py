@@ -6,7 +6,7 @@ import numpy as np
 
 from langgames.draws import uniform
 from langgames.games.inventories import Inventories
-from langgames.games.naming.fetching import fetch_ahead
+from langgames.games.naming.fetching import fetch_ahead, fetch_soon
 from langgames.games.naming.survey import Survey
 from langgames.games.rounds import CONSENSUS, OPEN, OUT_OF_ROOM, PLAYED, STALLED, WORTH_A_CHECK
 from langgames.population.meetings import Meetings
@@ -36,11 +36,23 @@ class NamingRules(NamedTuple):
     def play(
         self, learner: Learner, meetings: Meetings, base: int, first: int, last: int
     ) -> tuple[int, int, int]:
+        # The loop is inlined twice, so that in each copy the compiler knows about the filters.
+        if self.inventories.filters.width == 0:
+            return self.dialogues(learner, meetings, base, first, last)
+        assert not learner.keeps_weights
+        return self.dialogues(learner, meetings, base, first, last)
+
+    def dialogues(
+        self, learner: Learner, meetings: Meetings, base: int, first: int, last: int
+    ) -> tuple[int, int, int]:
         inventories, vocabulary = self.inventories, self.inventories.vocabulary
+        is_huge = inventories.filters.width != 0
         successes, upcoming = 0, (-1, 0)
         for i in range(first, last):
-            if len(self.guesses):
+            if is_huge or len(self.guesses):
                 fetch_ahead(inventories, learner, meetings, self.guesses, i)
+            elif learner.keeps_weights:
+                fetch_soon(inventories, meetings, i)
             speaker, hearer = meetings.speakers[i], meetings.hearers[i]
             said, word = upcoming
             if said < 0:
@@ -51,7 +63,8 @@ class NamingRules(NamedTuple):
                 said, word = self.speak(learner, meetings, i)
             # The next speaker, unless it takes part in this dialogue, can be choosing meanwhile.
             following, upcoming = meetings.speakers[i + 1], (-1, 0)
-            if following != speaker and following != hearer and inventories.size(following):
+            is_free = following != speaker and following != hearer
+            if is_free and not is_huge and inventories.size(following):
                 upcoming = self.speak(learner, meetings, i + 1)
 
             heard = inventories.find(hearer, word)
@@ -113,4 +126,5 @@ class NamingRules(NamedTuple):
 
     def survey_reads(self, meetings: Meetings) -> int:
         reads = self.inventories.vocabulary.words() + 4 * len(self.inventories.shelves)
-        return reads * (1 + len(meetings.neighbours) // meetings.population)
+        reads *= 1 + len(meetings.neighbours) // meetings.population
+        return reads * 2 if len(self.guesses) else reads  # they wait on memory too
