@@ -1,5 +1,6 @@
 """The Mesa model under every game: its seed, parameters, steps, collector and `run()`."""
 
+import functools
 import inspect
 import operator
 import secrets
@@ -11,6 +12,7 @@ import mesa
 import numpy as np
 from pydantic import Field
 
+from langgames.collector import Collector
 from langgames.measures import Measure
 from langgames.progress import progress_bar
 from langgames.result import Outcome, Result
@@ -54,14 +56,24 @@ def seed_from(rng: Any) -> int:
     raise ParameterError(f"The seed cannot be {rng!r}: give a whole number, 0 or more.")
 
 
-def _fixed(name: str, source: str, mend: str) -> property:
+def read_only(name: str, source: str, mend: str) -> property:
     def refuse(model: "Model", value: Any) -> None:
         raise AttributeError(f"The {name} of a game cannot be replaced: {mend}.")
 
     return property(operator.attrgetter(source), refuse)
 
 
-class Model(mesa.Model):
+class _CollectsWhenBuilt(type):
+    """Takes the first row after a subclass's constructor, whose attributes reporters may read."""
+
+    def __call__(cls, *values: Any, **keywords: Any) -> Any:
+        model = super().__call__(*values, **keywords)
+        if not model.datacollector.model_vars["interactions"]:
+            model._collect()
+        return model
+
+
+class Model(mesa.Model, metaclass=_CollectsWhenBuilt):
     """A Mesa model whose state lives in arrays. A step is one round.
 
     `model_reporters` and `agent_reporters` add to the model's own measures, in any form that
@@ -79,19 +91,24 @@ class Model(mesa.Model):
     round_length: int
     notices: tuple[str, ...] = ()
 
-    datacollector = _fixed(
+    datacollector = read_only(
         "datacollector", "_collector", "pass model_reporters= or agent_reporters= instead"
     )
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
+        if shadowed := vars(cls).keys() & cls.Parameters.model_fields.keys():
+            name = min(shadowed)
+            raise ParameterError(
+                f"{cls.__name__}.{name} would not be used: pass {name}= to super().__init__()."
+            )
         if "measures" in vars(cls):
             for measure in cls.measures:
                 if not hasattr(cls, measure.name):
                     setattr(cls, measure.name, _measured(measure))
         if "Parameters" in vars(cls):
             for name in cls.Parameters.model_fields:
-                setattr(cls, name, _fixed(name, f"parameters.{name}", "make a new game"))
+                setattr(cls, name, read_only(name, f"parameters.{name}", "make a new game"))
         cls.__signature__ = _signature(cls)
 
     def __init__(
@@ -107,18 +124,13 @@ class Model(mesa.Model):
         self.parameters: Any = self.Parameters(*values, **keywords).settled()
         self.seed = seed_from(rng)
         super().__init__(rng=self.seed)
-        reporters = {measure.name: measure.name for measure in self.measures}
-        if taken := reporters.keys() & (model_reporters or {}).keys():
-            raise ParameterError(f"{min(taken)!r} is a built-in measure: rename your reporter.")
-        self._collector = mesa.DataCollector(
-            {**reporters, **(model_reporters or {})}, agent_reporters
-        )
+        names = (measure.name for measure in self.measures)
+        self._collector = Collector(names, model_reporters or {}, agent_reporters or {})
         self._latest: dict[str, Any] | None = None
-        self._stride_end: int | None = None
+        self._stride: RowGrid | None = None  # how far a step goes, during `run()`
         self._slice = 2**17
         self._watcher: Callable[[], None] | None = None
         self._set_up()
-        self._collect()
 
     # What a model provides.
 
@@ -156,9 +168,12 @@ class Model(mesa.Model):
 
     def step(self) -> None:
         """Play and record one round, also after the run has ended."""
-        round_end = (self.interactions // self.round_length + 1) * self.round_length
-        self._play_to(self._stride_end or round_end, NO_ROWS, in_run=self._stride_end is not None)
+        stop = self._stride.after(self.interactions) if self._stride else self._round_end()
+        self._play_to(min(stop, self.limit) if self._stride else stop, NO_ROWS, bool(self._stride))
         self._collect()
+
+    def _round_end(self) -> int:
+        return (self.interactions // self.round_length + 1) * self.round_length
 
     def run(
         self, *, every: int | None = None, progress: bool | Callable[[], None] = False
@@ -186,19 +201,18 @@ class Model(mesa.Model):
         try:
             self._run_on(grid)
         finally:
-            self._watcher = self._stride_end = None
+            self._watcher = self._stride = None
         return self._result()
 
     def _run_on(self, grid: RowGrid) -> None:
         if self._has_own_steps():
             grid = RowGrid(self.round_length, 0.0, True)
-        elif not self._has_own_reporters():
+        elif not self._collector.has_users_reporters():
             if self.running and not self._ended():
                 self._play_to(self.limit, grid, in_run=True)
             self._collect()
         while self.running and not self._ended():
-            before = self.interactions
-            self._stride_end = min(grid.after(before), self.limit)
+            before, self._stride = self.interactions, grid
             self.step()
             if self.running and self.interactions == before:
                 raise RuntimeError(f"{type(self).__name__}.step must call super().step().")
@@ -206,12 +220,6 @@ class Model(mesa.Model):
     def _has_own_steps(self) -> bool:
         events = getattr(self, "_event_list", ())  # Mesa 3.5 keeps one for its own next step
         return type(self).step is not Model.step or len(events) > 1
-
-    def _has_own_reporters(self) -> bool:
-        collector = self._collector
-        return bool(collector.agent_reporters or collector.agenttype_reporters) or (
-            len(collector.model_reporters) > len(self.measures)
-        )
 
     def _ended(self) -> bool:
         decided = self.until == "consensus" and self.outcome is not None
@@ -222,7 +230,9 @@ class Model(mesa.Model):
         while self.interactions < stop and not (in_run and self._ended()):
             self._latest = None
             started, end = time.perf_counter(), min(stop, self.interactions + self._slice)
-            self._append(self._play(end, grid, halt))
+            rows = self._play(end, grid, halt)
+            if len(rows):
+                self._collector.add_rows(rows, self._mesa_time())
             # The clock only decides how often Ctrl-C gets its turn.
             if time.perf_counter() - started > _SECONDS_A_CALL:
                 self._slice = max(self._slice // 2, 256)
@@ -240,21 +250,14 @@ class Model(mesa.Model):
             self._latest = self._measure()
         return self._latest
 
-    def _append(self, rows: np.ndarray) -> None:
-        if len(rows):
-            for name in rows.dtype.names or ():
-                self._collector.model_vars[name] += rows[name].tolist()
-
     def _collect(self) -> None:
-        if self._has_own_reporters():
+        if self._collector.has_users_reporters():
             self._collector.collect(self)
-            return
-        columns = self._collector.model_vars
-        repeated = columns["interactions"][-1:] == [self.interactions]
-        for name, value in self._current().items():
-            if repeated:  # the kernel's last row, which may lack the costly measures
-                columns[name].pop()
-            columns[name].append(value)
+        else:
+            self._collector.add_row(self._current(), self._mesa_time())
+
+    def _mesa_time(self) -> float:
+        return getattr(self, "time", None) or getattr(self, "steps", 0)
 
     def _result(self) -> Result:
         rows = {name: list(values) for name, values in self._collector.model_vars.items()}
@@ -276,13 +279,12 @@ def _measured(measure: Measure) -> property:
     return property(lambda model: model._current()[measure.name], doc=measure.meaning)
 
 
-def _signature(cls: type[Model]) -> inspect.Signature | None:
+def _signature(cls: type[Model]) -> inspect.Signature:
     """What `help()` and editors show in place of `**keywords`."""
-    if "keywords" not in inspect.signature(cls.__init__).parameters:
-        return None
-    defaults = {
-        name: cls.Parameters.model_fields[name].default for name in cls.Parameters.parameter_names()
-    }
+    if cls.__init__ is not Model.__init__:
+        return inspect.signature(functools.partial(cls.__init__, None))  # type: ignore[arg-type]
+    declared = cls.Parameters
+    defaults = {name: declared.model_fields[name].default for name in declared.parameter_names()}
     defaults |= dict.fromkeys(("rng", "model_reporters", "agent_reporters"))
     kind = inspect.Parameter.KEYWORD_ONLY
     return inspect.Signature([inspect.Parameter(n, kind, default=d) for n, d in defaults.items()])

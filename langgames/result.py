@@ -64,5 +64,6 @@ class Result:
         elif self.outcome == "stalled":
             ending = f"Stalled after {self.interactions:,} interactions: consensus is impossible"
         else:
-            ending = f"No consensus within the limit of {self.parameters['limit']:,} interactions"
+            watched = min(self.interactions, self.parameters["limit"])
+            ending = f"No consensus within {watched:,} interactions"
         return f"{ending} (seed {self.seed})."

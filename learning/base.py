@@ -54,7 +54,7 @@ class Learner(Rule):
         return float(getattr(self, "initial", 1))
 
     def is_built_in(self) -> bool:
-        return is_ours(type(self)) and is_ours(type(self.selection))
+        return is_ours(type(self)) and is_ours(type(self).update) and is_ours(type(self.selection))
 
     # Promises that let a game take shortcuts. A subclass with rules of its own inherits none.
 

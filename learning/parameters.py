@@ -44,6 +44,10 @@ class Declared(BaseModel):
 
     def __init__(self, /, *values: Any, **keywords: Any) -> None:
         cls = type(self)
+        for name in vars(cls).keys() & cls.__pydantic_fields__.keys():
+            raise ParameterError(
+                f"Setting {cls.__name__}.{name} has no effect: pass {name}= instead."
+            )
         if values:
             free = cls.parameter_names()[: len(values)]
             if len(free) < len(values) or keywords.keys() & free:
@@ -53,6 +57,14 @@ class Declared(BaseModel):
             super().__init__(**cls._nest(keywords))
         except ValidationError as error:
             raise cls._explain(error.errors()[0]) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_"):
+            raise ParameterError(
+                f"{self.title()} holds only its parameters, and cannot change them: declare "
+                f"'{name}: float = ...' in the class, and pass {name}= for another value."
+            )
+        super().__setattr__(name, value)
 
     @classmethod
     def title(cls) -> str:
@@ -132,8 +144,8 @@ class Named(Declared):
         return {"name": self.short_name()} | values
 
     def __str__(self) -> str:
-        changed = [f"{key}={value}" for key, value in self.changed().items()]
-        return self.short_name() + (f"({', '.join(changed)})" if changed else "")
+        given = [f"{key}={value}" for key, value in self if key in self.model_fields_set]
+        return self.short_name() + (f"({', '.join(given)})" if given else "")
 
 
 Chosen = TypeVar("Chosen", bound=Named)

@@ -1,6 +1,8 @@
 """Tries a user's learner on small vectors before it plays, to point at any line that fails."""
 
+import dis
 import functools
+import itertools
 import os
 import re
 import traceback
@@ -31,6 +33,7 @@ def ready(learner: Learner) -> Learner:
     native = compiled(learner)
     identity = repr(native)
     if identity not in _passed:
+        _check_form(learner)
         _try_plain(learner)
         _try_compiled(learner, native)
         _passed.add(identity)
@@ -80,6 +83,26 @@ def _is_library(filename: str) -> bool:
     return str(Path(filename).resolve()).startswith(_LIBRARIES)
 
 
+def _check_form(learner: Learner) -> None:
+    """Refuse what would run, but not do what its author meant."""
+    code = _code_of_update(learner)
+    for name in {"choose", "select"} - set(code.co_names):
+        if method := getattr(type(learner), name, None):
+            cause = f"No game calls a learner's {name}: give it a selection, or subclass Selection."
+            raise RuleError.at(method.__code__.co_filename, method.__code__.co_firstlineno, cause)
+    for before, step in itertools.pairwise(dis.get_instructions(code)):
+        stored = step.argval[0] if isinstance(step.argval, tuple) and step.argval else step.argval
+        is_in_place = before.opname == "BINARY_OP" and before.argrepr.endswith("=")
+        is_store = step.opname.startswith(("STORE_FAST", "STORE_DEREF"))
+        if is_store and stored in code.co_varnames[1:2] and not is_in_place:
+            cause = (
+                f"This replaces {stored} by a copy, so nothing is learned: write {stored}[:] = ..."
+            )
+            raise RuleError.at(
+                code.co_filename, (step.positions and step.positions.lineno) or 0, cause
+            )
+
+
 def _try_plain(learner: Learner) -> None:
     for size in (1, 2, 3, 5):
         situation = f"with {size} option{'s' * (size > 1)}"
@@ -90,8 +113,6 @@ def _try_plain(learner: Learner) -> None:
             own = [frame for frame in frames if not _is_library(frame.filename)]
             frame = (own or frames)[-1]
             cause = f"{learner.title()} fails {situation}: {type(error).__name__}: {error}"
-            if isinstance(error, pydantic.ValidationError):
-                cause = "A learner holds only its parameters, and cannot change them."
             raise RuleError.at(frame.filename, frame.lineno or 0, cause) from error
         if fault:
             code = _code_of_update(learner)
@@ -102,7 +123,7 @@ def _try_plain(learner: Learner) -> None:
 @np.errstate(divide="raise", invalid="raise")
 def _exercise(learner: Learner, size: int) -> str | None:
     """What is wrong, if anything, after one update of each option with each reward."""
-    start = np.zeros(size)
+    start, parameters = np.zeros(size), repr(learner)
     for held in range(1, size + 1):
         learner.admit(start[:held])
     for draw in (0.0, 0.5, 1 - 2**-53):
@@ -115,7 +136,7 @@ def _exercise(learner: Learner, size: int) -> str | None:
                 return "update returned a value, but it must change the weights in place"
             if not np.isfinite(weights).all():
                 return f"update left the weights at {weights}"
-    return None
+    return None if repr(learner) == parameters else "it changed its own parameters"
 
 
 def _code_of_update(learner: Learner) -> CodeType:

@@ -81,7 +81,11 @@ print(json.dumps([[result.to_dict(), result.curves.to_csv()] for result in resul
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
-@pytest.mark.parametrize("settings", [{}, {"learner": "roth-erev", "network": "ring"}], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [{"agent_reporters": {"at": "node"}}, {"learner": "roth-erev", "network": "ring"}],
+    ids=str,
+)
 def test_a_copy_goes_on_as_the_original(game, clone, settings):
     original = game(population=12, rng=1, **settings)
     original.step()
@@ -173,6 +177,23 @@ def test_run_calls_an_overridden_step_each_round(game):
     assert result.consensus_time == game(population=5, rng=1).run().consensus_time
 
 
+def test_a_subclass_reports_its_own_attributes_and_may_stop_the_run(game):
+    class Impatient(game):
+        def __init__(self):
+            super().__init__(population=50, model_reporters={"patience": "patience"}, rng=1)
+            self.patience = 2
+
+        def step(self):
+            super().step()
+            super().step()
+            self.patience -= 1
+            self.running = self.patience > 0
+
+    result = Impatient().run()
+    assert result.curves["patience"].tolist() == [2, 2, 2, 1, 1]
+    assert str(result).startswith("No consensus within 200 interactions")
+
+
 def test_changes_that_would_be_ignored_are_refused(game):
     class Busy(game.robot_class):
         def step(self):
@@ -187,6 +208,9 @@ def test_changes_that_would_be_ignored_are_refused(game):
     for change, error, message in [
         (lambda: setattr(model, "population", 9), AttributeError, "make a new game"),
         (lambda: setattr(model, "datacollector", None), AttributeError, "model_reporters"),
+        (lambda: setattr(model, "graph", None), AttributeError, "make a new game"),
+        (lambda: setattr(robot, "learner", None), AttributeError, "make a new game"),
+        (lambda: type("Odd", (game,), {"population": 9}), ParameterError, "would not be used"),
         (robot.remove, NotImplementedError, "cannot leave"),
         (robot.step, NotImplementedError, "game's step"),
         (lambda: game.robot_class(model), NotImplementedError, "cannot join"),

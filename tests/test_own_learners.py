@@ -75,6 +75,18 @@ def test_a_redefined_class_takes_effect():
     assert [gain(cell(MINE.format(step))["Mine"]()) for step in (3, 4, 3)] == [3, 4, 3]
 
 
+def test_a_replaced_method_of_a_built_in_learner_takes_effect(monkeypatch):
+    before = ready(RothErev())
+    monkeypatch.setattr(RothErev, "update", cell(MINE.format(3))["Mine"].update)
+    assert type(ready(RothErev())) is not type(before)
+
+
+def test_a_default_set_on_the_class_is_not_ignored(monkeypatch):
+    monkeypatch.setattr(Stubborn, "rate", 0.9, raising=False)
+    with pytest.raises(ValueError, match="pass rate="):
+        Stubborn()
+
+
 def test_the_disk_cache_is_used_but_never_stale():
     Path("script.py").write_text(f"""
 import logging, sys, numpy as np
@@ -230,6 +242,25 @@ class Remembers(Learner):
         self.seen += 1  # here: Remembers
 
 
+class Counts(Learner):
+    seen: np.ndarray = np.zeros(1)
+
+    def update(self, weights, choice, reward):
+        if weights[choice] > 99:
+            self.seen[0] += 1  # here: Counts
+
+
+class Rebinds(Learner):
+    def update(self, weights, choice, reward):
+        weights = weights * 0.9  # here: Rebinds
+        weights[choice] += reward
+
+
+class Chooses(RothErev):
+    def choose(self, weights):  # here: Chooses
+        return 0
+
+
 class Imports(Learner):
     def update(self, weights, choice, reward):
         import cmath  # here: Imports
@@ -255,6 +286,9 @@ class CallsSuper(RothErev):
         (DividesByRivals, "with 1 option: ZeroDivisionError"),
         (Returns, "in place"),
         (Remembers, "only its parameters"),
+        (Counts, "cannot be compiled"),
+        (Rebinds, "nothing is learned"),
+        (Chooses, "subclass Selection"),
         (Imports, "cannot be compiled"),
         (CallsSuper, "name the class"),
     ],

@@ -137,6 +137,7 @@ def test_results_are_saved_as_text_and_never_overwritten():
         ({"population": [10, 1]}, {}, "population=1"),
         ({"population": [10, 10**8]}, {}, "GB of memory"),
         ({"population": 10}, {}, "a list"),
+        (["population"], {}, "maps parameters"),
         ({"population": []}, {}, "a list"),
         ({"population": [10, 10]}, {}, "twice"),
         ({"population": [10]}, {"population": 5}, "both varied and fixed"),

@@ -13,7 +13,7 @@ from typing import Any
 import networkx as nx
 
 from langgames.model import SEED_BITS, Model
-from learning.parameters import Declared, ParameterError
+from learning.parameters import Declared, Named, ParameterError
 
 MOST_CONDITIONS = 100_000
 
@@ -39,6 +39,8 @@ def conditions(
     game: type[Model], vary: Mapping[str, Any], fixed: Mapping[str, Any]
 ) -> list[Condition]:
     """Every combination of `vary`, each checked, so that no mistake waits for its turn to run."""
+    if not isinstance(vary, Mapping):
+        raise ParameterError('vary maps parameters to values, as in {"population": [10, 100]}.')
     axes = {name: _values(name, values) for name, values in vary.items()}
     if both := axes.keys() & fixed.keys():
         raise ParameterError(f"{min(both)} is both varied and fixed: give it once.")
@@ -101,7 +103,15 @@ def _identity(parameters: Any, extras: Mapping[str, Any]) -> str:
     # Defaults are left out, so that a new parameter does not change the seeds of old studies.
     values = {k: v for k, v in parameters.changed().items() if k not in parameters.observing}
     values |= {name: value for name, value in extras.items() if name not in _REPORTERS}
-    return " ".join(f"{k}={getattr(v, 'fingerprint', v)}" for k, v in sorted(values.items()))
+    return _spelt(values)
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, Named):
+        return f"{value.short_name()}({_spelt(value.changed())})"
+    if isinstance(value, dict):
+        return " ".join(f"{name}={_spelt(value[name])}" for name in sorted(value))
+    return str(getattr(value, "fingerprint", value))
 
 
 def _tell_apart(made: list[Condition], axes: Mapping[str, list]) -> None:

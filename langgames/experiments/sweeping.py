@@ -116,6 +116,10 @@ def _play_all(
     if settings.workers == 1:
         work()
     else:
+        # Building a game compiles it, and Ctrl-C can only stop that in this thread.
+        learners = {type(getattr(design[n].parameters, "learner", None)): n for n in longest_first}
+        for number in learners.values():
+            game(rng=0, **design[number].keywords).__dict__.clear()
         with ThreadPoolExecutor(settings.workers) as threads:
             try:
                 for worker in as_completed([threads.submit(work) for _ in range(settings.workers)]):

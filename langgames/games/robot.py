@@ -5,9 +5,13 @@ from typing import Any, NoReturn
 
 import mesa
 
+from langgames.model import read_only
+
 
 class Robot(mesa.Agent):
     """A view of one robot's rows in its game's arrays. Only the game changes those."""
+
+    learner = read_only("learner", "model.learner", "make a new game")
 
     def __init__(self, model: Any) -> None:
         self.index: int = model._next_robot()

@@ -13,7 +13,7 @@ from langgames.games import rounds
 from langgames.games.parameters import TeamParameters
 from langgames.games.robot import Robot
 from langgames.measures import Measure
-from langgames.model import LONGEST_RUN, Model
+from langgames.model import LONGEST_RUN, Model, read_only
 from langgames.population import Graph, Network
 from langgames.population.meetings import Meetings
 from langgames.result import Outcome
@@ -66,7 +66,8 @@ class TeamGame(Model):
 
     population: int
     learner: Learner
-    graph: Graph | None  # the network that is played on
+    graph = read_only("graph", "_graph", "make a new game")  # the network that is played on
+    _graph: Graph | None
     _rules: Any  # a `rounds.Rules`
     _robots_made = 0
     _making_robots = False
@@ -109,10 +110,10 @@ class TeamGame(Model):
             )
         job = f"A run of {self.population:,} robots"
         memory.require(self.footprint(given), job, "Lower the population or the limit.")
-        self.graph = given.network
+        self._graph = given.network
         if isinstance(given.network, Network):
             seed = self.seed if given.network_seed is None else given.network_seed
-            self.graph = given.network.build(self.population, seed)
+            self._graph = given.network.build(self.population, seed)
         self.notices = self.graph.notices if self.graph else ()
         for notice in self.notices:
             if ": Dropped " in notice:

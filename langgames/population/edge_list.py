@@ -1,6 +1,7 @@
 """Edge lists as people publish them, and as spreadsheets and Gephi save them."""
 
 import csv
+import itertools
 import re
 import unicodedata
 from collections import Counter
@@ -9,16 +10,14 @@ from typing import NamedTuple
 
 _HEAD = 50  # rows in which a title and a header may stand
 
-_SUFFIX = "(node)?(id|name)?"
-_SOURCE = re.compile(f"(source|src|from|origin|speaker|sender|ego|start){_SUFFIX}")
-_TARGET = re.compile(f"(target|tgt|dst|dest|destination|to|hearer|receiver|alter|end){_SUFFIX}")
+_SOURCE = re.compile("source|src|from|origin|speaker|sender|ego|start")
+_TARGET = re.compile("target|tgt|dst|destination|dest|to|hearer|receiver|alter|end")
 _TWINS = re.compile(r"([a-z]+)1 \1[2]|([a-z]{2,})a \2b|([a-z]*)u \3v|([a-z]*)i \4j")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?")
 _WHOLE = re.compile(r"-?\d{1,30}([.,]0+|(\.\d+)?[eE]\+\d\d)?(?<![.,]000)")  # 1.000 may be 1000
 _MISSING = re.compile(r"nan|n/?a|null|none|-?inf(inity)?", re.I)
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _DECIMAL_COMMA = re.compile(r"[^, ]+ +[^, ]+ +[\d,]+")
-_ATTRIBUTES = re.compile(r"\{('[^{]*)?\}\s*$")  # as networkx writes them after an edge
 _REMARK = re.compile(r"\s[#%](\s.*|$)")
 
 _MEND = "give one edge a line, under a header that names the columns source and target"
@@ -34,7 +33,7 @@ def parse_edge_list(text: str) -> tuple[list[tuple], list[str]]:
     every_row = _rows(text)
     rows = [row for row in every_row if not _is_comment(row)]
     notices = []
-    if header := _find_header(rows):
+    if header := _find_header(rows[:_HEAD] + _commented_header(every_row, rows), rows):
         top, source, target = header
         rows = [
             row
@@ -59,7 +58,7 @@ def parse_edge_list(text: str) -> tuple[list[tuple], list[str]]:
 
 def _rows(text: str) -> list[Row]:
     lines = [
-        (number, _ATTRIBUTES.sub("", line) if "{" in line else line)
+        (number, _from_networkx(line) if "{" in line or "(" in line else line)
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
         if line.strip(' \t,;|"') and not line.startswith("sep=")
     ]
@@ -84,6 +83,12 @@ def _rows(text: str) -> list[Row]:
     return rows
 
 
+def _from_networkx(line: str) -> str:
+    """Without the attributes that networkx writes after an edge, and with its tuples quoted."""
+    line = re.sub(r"\{('[^{]*)?\}\s*$", "", line)
+    return re.sub(r"^(\([^()]*\))(\s|,|;)(\([^()]*\))", r'"\1"\2"\3"', line)
+
+
 def _separator(lines: list[str]) -> str:
     """The first of these marks that splits most lines: later ones also stand inside cells."""
     unquoted = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines]
@@ -101,22 +106,41 @@ def _is_comment(row: Row, header: Row | None = None) -> bool:
     return first.startswith(("#", "%")) and not (is_tag or _SPREADSHEET_ERROR.fullmatch(first))
 
 
-def _find_header(rows: list[Row]) -> tuple[Row, int, int] | None:
+def _find_header(candidates: list[Row], rows: list[Row]) -> tuple[Row, int, int] | None:
     """The row that names the columns, and the two columns that hold nodes."""
-    for row in rows[:_HEAD]:
-        names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells]
-        sources = [i for i, name in enumerate(names) if _SOURCE.fullmatch(name)]
-        targets = [i for i, name in enumerate(names) if _TARGET.fullmatch(name)]
-        twins = [i for i in range(len(names)) if _TWINS.fullmatch(" ".join(names[i : i + 2]))]
-        pairs = [(s, t) for s in sources for t in targets] + [(i, i + 1) for i in twins]
+    for row in candidates:
+        names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells[:_HEAD]]
+        roles = [  # alike but for the role, as in from_user and to_user
+            (s, t)
+            for s, t in itertools.permutations(range(len(names)), 2)
+            if _without(_SOURCE, names[s]) & _without(_TARGET, names[t])
+        ]
         # "Start" and "End" may be dates, beside the columns that hold the nodes.
-        pairs.sort(key=lambda pair: sum(names[i] in ("start", "end") for i in pair))
-        for source, target in pairs[:1]:
-            labels = {row.cells[source], row.cells[target]}
-            are_nodes = any(labels.intersection(cells) for _, cells in rows if cells != row.cells)
-            if not are_nodes:
+        roles.sort(key=lambda pair: names[pair[0]].startswith("start"))
+        twins = [
+            (i, i + 1) for i in range(len(names)) if _TWINS.fullmatch(" ".join(names[i : i + 2]))
+        ]
+        for source, target in (roles + twins)[:1]:
+            others = {cell for _, cells in rows if cells != row.cells for cell in cells}
+            recur = [row.cells[column] in others for column in (source, target)]
+            if not (all(recur) if roles else any(recur)):  # else they are nodes
                 return row, source, target
     return None
+
+
+def _without(role: re.Pattern, name: str) -> set[str]:
+    """What is left of a column's name without its role."""
+    ends = (match for match in role.finditer(name) if not match.start() or match.end() == len(name))
+    return {name.replace(match[0], "", 1) for match in ends}
+
+
+def _commented_header(every_row: list[Row], rows: list[Row]) -> list[Row]:
+    """The comment just above the first edge, if it is as wide."""
+    above = every_row[: every_row.index(rows[0])][-1:] if rows else []
+    bare = [
+        Row(line, [*filter(None, [cells[0].lstrip("#% "), *cells[1:]])]) for line, cells in above
+    ]
+    return [row for row in bare if len(row.cells) == len(rows[0].cells)]
 
 
 def _count_headings(rows: list[Row]) -> int:
@@ -145,8 +169,11 @@ def _unnamed_columns(rows: list[Row]) -> tuple[int, int]:
             raise ValueError(
                 f"line {line} has {len(cells) - left} columns, and most have {width}: {_MEND}"
             )
-    if width > 2 and _is_numbered(rows, left):
-        raise ValueError(f"the first column may be numbering the rows: {_MEND}")
+    if width > 2 and _starts_with_other_data(rows, left):
+        raise ValueError(f"the first column may hold something other than nodes: {_MEND}")
+    nodes = {cell for _, cells in rows[1:] for cell in cells[left : left + 2]}
+    if len(rows) > 3 and rows[0].cells[left:] == [str(len(nodes)), str(len(rows) - 1)]:
+        raise ValueError(f"line {rows[0].line} may be counting nodes and edges: {_MEND}")
     return left, left + 1
 
 
@@ -158,11 +185,15 @@ def _has_empty_diagonal(rows: list[Row]) -> bool:
     )
 
 
-def _is_numbered(rows: list[Row], left: int) -> bool:
-    """Whether a column counts 1, 2, 3 beside two that name some of the same nodes."""
-    first, second, third = ([*(c[i] for _, c in rows if len(c) > i)] for i in range(left, left + 3))
-    counts = any(first == [str(start + i) for i in range(len(rows))] for start in (0, 1))
-    return counts and len(set(second) & set(third)) > 2
+def _starts_with_other_data(rows: list[Row], left: int) -> bool:
+    """Whether the second and third columns, by sharing names, look more like the nodes."""
+    first, second, third = ([c[i] for _, c in rows if len(c) > i] for i in range(left, left + 3))
+
+    def shared(one: list[str], other: list[str]) -> float:
+        return len({*one} & {*other}) / len({*one, *other})
+
+    counts_rows = any(first == [str(start + i) for i in range(len(rows))] for start in (0, 1))
+    return shared(second, third) > (0.6 if counts_rows else max(0.2, 3 * shared(first, second)))
 
 
 def _nodes(rows: list[Row], source: int, target: int) -> dict[str, int | str]:
@@ -178,6 +209,8 @@ def _nodes(rows: list[Row], source: int, target: int) -> dict[str, int | str]:
         is_sum = lines[name] == rows[-1].line and re.match(r"(grand )?total\b|sum$", name, re.I)
         if among_numbers or is_sum or _SPREADSHEET_ERROR.fullmatch(name):
             raise ValueError(f"line {lines[name]} has {name!r} for a node: correct or delete it")
+        if _REMARK.search(name) and _REMARK.sub("", name) in lines:
+            raise ValueError(f"line {lines[name]} ends in a comment: give that a line of its own")
         first = spellings.setdefault(
             unicodedata.normalize("NFKC", name).casefold().rstrip(".\0"), name
         )

@@ -30,18 +30,28 @@ def as_network(value: Any) -> Network | Graph | None:
     if isinstance(value, str):
         if plain_name(value) in ("none", "wellmixed"):
             return None
-        if plain_name(value) in (plain_name(family.__name__) for family in FAMILIES):
+        if _is_family(value):
             return choose(value, Network, FAMILIES)
         if re.fullmatch(r"[\w-]*", value) and not Path(value).exists():
             raise unknown("network or file", value, (family.short_name() for family in FAMILIES))
     if isinstance(value, str | os.PathLike):
         return read_network(value)
-    if isinstance(value, Mapping) and value.get("name") is None:
-        raise ParameterError("Only a named family of networks takes parameters: name one.")
+    if isinstance(value, Mapping) and not _is_family(value.get("name")):
+        names = ", ".join(family.short_name() for family in FAMILIES)
+        raise ParameterError(f"Only a named family of networks takes parameters: {names}.")
     if isinstance(value, Mapping | type):
         return choose(value, Network, FAMILIES)
     raise ParameterError(
         f"A {type(value).__name__} is no network: give a family's name, a networkx graph or a file."
+    )
+
+
+def _is_family(choice: Any) -> bool:
+    names = (plain_name(family.__name__) for family in FAMILIES)
+    return (
+        plain_name(choice) in names
+        if isinstance(choice, str)
+        else isinstance(choice, Network | type)
     )
 
 
@@ -68,6 +78,8 @@ def read_network(path: str | os.PathLike) -> Graph:
     except (
         ValueError,
         KeyError,
+        TypeError,
+        AttributeError,
         EOFError,
         csv.Error,
         zlib.error,

@@ -90,7 +90,10 @@ def _declares(rule: Rule, name: str) -> bool:
 def _field(rule: Rule, name: str, value: Any) -> Any:
     if isinstance(value, Rule):
         return compiled(value)
-    field = np.array(value) if isinstance(value, list) else value
+    field = value
+    if isinstance(value, list | np.ndarray):
+        field = np.array(value)
+        field.flags.writeable = False  # a rule that kept state could not be replayed
     try:
         _type_name(field)
     except (ValueError, numba.NumbaError):
