@@ -129,8 +129,8 @@ def advance(
             row = ledger.rows[ROWS_A_CALL if only_measure else clock["rows"]]
             ledger.write(row, round_length)
             rules.tally(row)
-            # Reading a weight takes about a tenth as long as an interaction.
-            affordable = rules.survey_reads(meetings) <= now - clock["surveyed"] + FREE_READS
+            # A read takes up to a fifth as long as an interaction, and surveys get a tenth.
+            affordable = rules.survey_reads(meetings) <= (now - clock["surveyed"]) // 2 + FREE_READS
             if only_measure or grid.complete or affordable:
                 rules.survey(learner, meetings, row)
             if only_measure:

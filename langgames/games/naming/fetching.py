@@ -42,7 +42,6 @@ def fetch_ahead(
     later = i + STAGE
     if filters.may_hold(hearers[later], inventories.words[guesses[later]]):
         inventories.fetch_words(hearers[later])
-        inventories.fetch_words(speakers[later])
 
 
 def fetch_soon(inventories: Inventories, meetings: Meetings, i: int) -> None:

@@ -126,5 +126,4 @@ class NamingRules(NamedTuple):
 
     def survey_reads(self, meetings: Meetings) -> int:
         reads = self.inventories.vocabulary.words() + 4 * len(self.inventories.shelves)
-        reads *= 1 + len(meetings.neighbours) // meetings.population
-        return reads * 2 if len(self.guesses) else reads  # they wait on memory too
+        return reads * (1 + len(meetings.neighbours) // meetings.population)
