@@ -33,12 +33,12 @@ class Plan(NamedTuple):
 
     def footprint(self) -> float:
         _, width, pool, vocabulary = self.dimensions()
-        word = np.dtype(word_type(vocabulary)).itemsize + 8 * self.weighted
+        word = (2 if word_type(vocabulary) is np.uint16 else 4) + 8 * self.weighted
         return pool * word + self.inventories * (8 * width + 32) + vocabulary * 36
 
     def outgrows_cache(self) -> bool:
         return (
-            self.dimensions()[1] > 0
+            self.crowd >= _FILTERED_FROM
             or self.inventories * (64 + self.crowd * (10 if self.weighted else 2)) > _CACHE
         )
 

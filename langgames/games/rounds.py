@@ -96,7 +96,8 @@ def advance(
 ) -> bool:
     """Play toward interaction `stop`. Returns whether the game needs more room to go on.
 
-    With nothing to play, it writes every measure into the ledger's last row instead.
+    With nothing to play, or on halting at the verdict, it writes every measure into the ledger's
+    last row.
     """
     clock, round_length = ledger.clock[0], meetings.round_length()
     now = base = batch_end = clock["now"]
@@ -123,8 +124,7 @@ def advance(
                     clock["next_check"] += max(1, now // 100)
                 if clock["verdict"] == OPEN and now <= ledger.limit:
                     clock["verdict"], clock["decided"] = rules.verdict(learner, meetings), now
-                    if halt and clock["verdict"] != OPEN:
-                        return False
+                    only_measure = halt and clock["verdict"] != OPEN
         if only_measure or now == clock["next_row"]:
             row = ledger.rows[ROWS_A_CALL if only_measure else clock["rows"]]
             ledger.write(row, round_length)

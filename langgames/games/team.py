@@ -158,10 +158,15 @@ class TeamGame(Model):
             self._grid, clock["next_row"] = grid, 0
         if self._advance(stop, grid, halt):
             self._make_room()
+        elif halt and self.outcome:
+            self._latest = self._last_row()
         return self._ledger.rows[: clock["rows"]]
 
     def _measure(self) -> dict[str, Any]:
         self._advance(0, self._grid, False)
+        return self._last_row()
+
+    def _last_row(self) -> dict[str, Any]:
         rows = self._ledger.rows
         return dict(zip(rows.dtype.names or (), rows.item(-1), strict=True))
 
