@@ -128,7 +128,7 @@ def means(
         axes.set_xticks(range(len(names)), names, rotation=20, ha="right", parse_math=False)
         axes.set_xlim(-0.5, len(names) - 0.5)
     if fits or len(series) > 1:
-        for text in axes.legend(frameon=False, fontsize="small").get_texts():
+        for text in axes.legend(fontsize="small").get_texts():
             text.set_parse_math(False)
     if missing := (table["runs"] - table["converged"]).sum():
         title += f"\nHollow or missing points leave out {missing:,} runs that did not converge"

@@ -64,23 +64,24 @@ def _rows(text: str) -> list[Row]:
     ]
     data = [line for _, line in lines if line.lstrip()[:1] not in "#%"]
     separator = _separator(data[-200:])
-    rows = []
-    for number, line in lines:
-        if separator == " ":
-            line = _REMARK.sub("", line).expandtabs(1).strip()
-        if (
-            line.count('"') % 2
-            and re.search(rf'(^|[{separator}]) *"', line)
-            and line[0] not in "#%"
-        ):
-            raise ValueError(f"line {number} opens a quotation mark and never closes it")
+    rows = (Row(number, _cells(number, line, separator)) for number, line in lines)
+    return [row for row in rows if row.cells]
+
+
+def _cells(number: int, line: str, separator: str) -> list[str]:
+    if separator == " " and ("#" in line or "%" in line):
+        line = _REMARK.sub("", line)
+    if '"' not in line:
+        cells = line.split(separator.strip(" ") or None)
+    elif line.count('"') % 2 and re.search(rf'(^|[{separator}]) *"', line) and line[0] not in "#%":
+        raise ValueError(f"line {number} opens a quotation mark and never closes it")
+    else:
+        line = line.expandtabs(1).strip() if separator == " " else line
         (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows.append(Row(number, cells))
-    return rows
+    cells = list(map(str.strip, cells))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _from_networkx(line: str) -> str:
@@ -147,7 +148,9 @@ def _count_headings(rows: list[Row]) -> int:
     """How many rows are a title or an unfamiliar header: lone cells, or text above numbers."""
     candidates = [next((i for i, row in enumerate(rows) if len(row.cells) > 1), 0)]
     for column in range(3):
-        numeric = [len(c) > column and bool(_NUMBER.fullmatch(c[column])) for _, c in rows]
+        numeric = [
+            len(c) > column and bool(_NUMBER.fullmatch(c[column])) for _, c in rows[: 20 * _HEAD]
+        ]
         first = numeric.index(True) if True in numeric else 0
         if all(numeric[first:]):
             candidates.append(first)

@@ -17,7 +17,7 @@ from langgames.population.families import FAMILIES, Network
 from langgames.population.graph import Graph
 from learning.parameters import ParameterError, choose, plain_name, unknown
 
-LARGEST_FILE = 200_000_000  # bytes, after unpacking
+LARGEST_FILE = 100_000_000  # bytes, after unpacking
 
 _OTHER_FORMATS = {".gexf", ".net", ".json", ".xls", ".xlsx", ".ods", ".zip", ".dot", ".adjlist"}
 
