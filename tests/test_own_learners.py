@@ -110,6 +110,12 @@ print(update(compiled(Mine()), np.zeros(1)))
     assert seen == [(True, 1), (False, 1), (True, 2)]
 
 
+def test_a_kernels_cache_key_does_not_depend_on_what_ran_before():
+    rule = compiled(RothErev())
+    held = numba.typeof(rule)
+    assert str(held) == str(numba.typeof(rule)) == str(numba.typeof(rule))
+
+
 def countdown(n):
     return 0 if n == 0 else 1 + countdown(n - 1)
 

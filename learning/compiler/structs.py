@@ -48,7 +48,7 @@ def register(
     def _(value: tuple, _: Any) -> Any:
         members = [numba.typeof(member) for member in value]
         struct = kind(list(map(borrowed, members)) if borrows else members, cls)
-        struct.name = f"{cls.__name__}_{digest(tag, struct.name)}"
+        struct.name = f"{cls.__name__}_{digest(tag, struct.types)}"
         return struct
 
     for name, method in methods.items():
