@@ -95,7 +95,9 @@ from learning.compiler import compiled, kernel
 from steps import step
 logging.getLogger("learning").addHandler(logging.StreamHandler(sys.stdout))
 logging.getLogger("learning").setLevel("INFO")
-{MINE.format("step()")}
+scope = dict(Learner=Learner, step=step, __name__="not_importable")
+exec({MINE.format("step()")!r}, scope)
+Mine = scope["Mine"]
 @kernel
 def update(learner, weights):
     learner.update(weights, 0, 1.0)

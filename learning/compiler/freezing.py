@@ -73,7 +73,8 @@ class Freezer:
 
 def _blank(function: FunctionType, tag: str) -> FunctionType:
     cells = tuple(CellType(None) for _ in function.__code__.co_freevars)
-    scope = {"__name__": function.__module__, "__builtins__": __builtins__}
+    # Numba imports this module to load a cached kernel, and a user's may not be importable.
+    scope = {"__name__": __name__, "__builtins__": __builtins__}
     blank = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
     blank.__qualname__, blank.__kwdefaults__ = f"{function.__name__}_{tag}", function.__kwdefaults__
     return blank
