@@ -7,4 +7,3 @@ class Measure(NamedTuple):
     name: str
     kind: type
     meaning: str
-    costly: bool = False  # it reads every weight, so `run()` leaves it out of some rows

@@ -168,12 +168,12 @@ class Model(mesa.Model, metaclass=_CollectsWhenBuilt):
 
     def step(self) -> None:
         """Play and record one round, also after the run has ended."""
-        stop = self._stride.after(self.interactions) if self._stride else self._round_end()
-        self._play_to(min(stop, self.limit) if self._stride else stop, NO_ROWS, bool(self._stride))
+        if self._stride:
+            stop = min(self._stride.after(self.interactions), self.limit)
+        else:
+            stop = RowGrid.every(self.round_length).after(self.interactions)
+        self._play_to(stop, NO_ROWS, in_run=self._stride is not None)
         self._collect()
-
-    def _round_end(self) -> int:
-        return (self.interactions // self.round_length + 1) * self.round_length
 
     def run(
         self, *, every: int | None = None, progress: bool | Callable[[], None] = False
@@ -187,7 +187,7 @@ class Model(mesa.Model, metaclass=_CollectsWhenBuilt):
         if every is None:
             grid = RowGrid.up_to(self.limit, self._row_unit())
         elif isinstance(every, int | np.integer) and 1 <= every <= LONGEST_RUN // self.round_length:
-            grid = RowGrid(int(every) * self.round_length, 0.0, True)
+            grid = RowGrid.every(int(every) * self.round_length)
         else:
             raise ParameterError(f"run cannot take every={every}: give a whole number of rounds.")
         if progress is True:
@@ -206,7 +206,7 @@ class Model(mesa.Model, metaclass=_CollectsWhenBuilt):
 
     def _run_on(self, grid: RowGrid) -> None:
         if self._has_own_steps():
-            grid = RowGrid(self.round_length, 0.0, True)
+            grid = RowGrid.every(self.round_length)
         elif not self._collector.has_users_reporters():
             if self.running and not self._ended():
                 self._play_to(self.limit, grid, in_run=True)

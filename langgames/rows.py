@@ -19,6 +19,11 @@ class RowGrid(NamedTuple):
         units = limit / unit
         return cls(unit, math.log(units) / MOST_ROWS if units > MOST_ROWS else 0.0, False)
 
+    @classmethod
+    def every(cls, interactions: int) -> "RowGrid":
+        """Complete rows, evenly spaced."""
+        return cls(interactions, 0.0, True)
+
     def after(self, now: int) -> int:
         passed = now // self.unit
         return (passed + 1 + int(passed * self.growth)) * self.unit

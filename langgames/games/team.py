@@ -34,13 +34,11 @@ TEAM_MEASURES = (
         "expected_efficiency",
         float,
         "The chance that the next dialogue succeeds, from weights, network and pairing.",
-        costly=True,
     ),
     Measure(
         "agreement",
         float,
         "The chance that any two robots prefer the same expression for a random topic.",
-        costly=True,
     ),
 )
 
