@@ -45,7 +45,8 @@ def _compile(function: FunctionType, args: tuple) -> Any:
     signature = tuple(map(numba.typeof, args))
     settings = jit_options(True), jit_options(False), np.__version__
     body = _freezer.copy(function, digest(Reach().function(function), signature, settings))
-    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
+    cache = structs.uncacheable.isdisjoint(map(type, args))
+    dispatcher = numba.njit(cache=cache, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
         body
     )
     with event.install_listener("numba:compile", _Announcer(dispatcher)):

@@ -131,8 +131,10 @@ class Reach:
 
     def __init__(self) -> None:
         self.functions: dict[FunctionType, str] = {}  # each one reached, and its digest
+        self.is_recursive = False
 
     def function(self, function: FunctionType) -> str:
+        self.is_recursive |= self.functions.get(function) == function.__qualname__
         if function not in self.functions:
             self.functions[function] = function.__qualname__  # what a recursive call sees
             names = names_in(function.__code__)

@@ -47,6 +47,8 @@ def compiled(rule: R) -> R:
             structs.register(
                 structs.publish(cls), tag, Freezer(is_ours), methods, flags, borrows=False
             )
+            if reach.is_recursive or structs.uncacheable & set(map(type, fields.values())):
+                structs.uncacheable.add(cls)
             _classes[tag] = cls
     return cast(R, _classes[tag](*fields.values()))
 

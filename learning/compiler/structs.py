@@ -16,6 +16,7 @@ from learning.compiler.reach import digest
 F = TypeVar("F", bound=Callable)
 
 registered: set[type] = set()
+uncacheable: set[type] = set()  # Numba crashes on loading a recursive function from its cache
 _apart: set[Callable] = set()
 
 
