@@ -55,6 +55,7 @@ class Model(mesa.Model, metaclass=_CollectsWhenBuilt):
     levels: ClassVar[tuple[str, ...]]  # and, of runs that play to their limit, these too
     panels: ClassVar[tuple[str, ...]]  # the measures that `Result.plot` draws by default
     time_scale: ClassVar[str] = "linear"  # of that plot
+    texts: ClassVar[Mapping[str, str]] = {}  # files for the command line: attributes of `emerged`
 
     _requested: ClassVar[frozenset[str]] = frozenset()  # switches read as what they ask for
 

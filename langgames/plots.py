@@ -38,10 +38,10 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """An empty figure in the project's style."""
     figure = blank(size)
-    return figure, _styled(figure, rows, columns, **options)
+    return figure, styled(figure, rows, columns, **options)
 
 
-def _styled(figure: FigureBase, rows: int, columns: int, **options: Any) -> list[Axes]:
+def styled(figure: FigureBase, rows: int = 1, columns: int = 1, **options: Any) -> list[Axes]:
     grid = figure.subplots(rows, columns, squeeze=False, **options)
     for axes in grid.flat:
         axes.set_prop_cycle(color=COLOURS)
@@ -62,11 +62,13 @@ def finish(figure: Figure, path: str | Path | None) -> Figure:
 
 
 def _label(measure: str) -> str:
-    return measure.replace("_", " ").capitalize()
+    name, bracket, subject = measure.partition("[")
+    return name.replace("_", " ").capitalize() + bracket + subject
 
 
 def _is_share(measure: str) -> bool:
-    return measure.partition("[")[0].endswith(("efficiency", "agreement"))
+    shares = ("efficiency", "agreement", "chance", "comprehension", "identification", "knowledge")
+    return measure.partition("[")[0].endswith(shares)
 
 
 def curves(
@@ -81,12 +83,12 @@ def curves(
     for measure in measures:
         if measure not in rows:
             raise unknown("measure", measure, rows.columns)
-    figure = blank((12.5 if beside else 6, 1.2 + 1.6 * len(measures)))
+    figure = blank((12.5, 6) if beside else (6, 1.2 + 1.6 * len(measures)))
     left: FigureBase = figure
     if beside:
         left, right = np.ravel(figure.subfigures(1, 2, squeeze=False, width_ratios=(5, 7)))
         beside(right)
-    column = _styled(left, len(measures), 1, sharex=True)
+    column = styled(left, len(measures), 1, sharex=True)
     is_logarithmic = (
         time_scale == "log"
         and rows["interactions"].iloc[-1] >= 100 * rows["interactions"].iloc[:2].max() > 0

@@ -19,6 +19,9 @@ class RunParameters(Declared):
     observing: ClassVar[frozenset[str]] = frozenset({"limit", "until", "burn_in"})
     """The parameters that decide how a run is watched, and do not change what happens in it."""
 
+    reading_files: ClassVar[frozenset[str]] = frozenset()
+    """Those that may name a file, which is read anew for every run."""
+
     limit: Count | None = Field(
         default=None,
         ge=1,
@@ -55,7 +58,7 @@ def seed_from(rng: Any) -> int:
 def settle(declared: type[RunParameters], values: tuple, keywords: dict[str, Any]) -> Any:
     """Runs mostly come in series that differ only in seed, so simple values are checked once."""
     is_simple = {*map(type, values), *map(type, keywords.values())} <= {int, float, bool, str}
-    may_name_a_file = "network" in keywords or str in map(type, values)
+    may_name_a_file = declared.reading_files & keywords.keys() or str in map(type, values)
     check = _settled_once if is_simple and not may_name_a_file else _settled
     return check(declared, *values, **keywords)
 

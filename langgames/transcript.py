@@ -15,7 +15,10 @@ class Wording(Protocol):
     """How a game shows its dialogues."""
 
     def columns(self, lines: np.ndarray) -> dict[str, Any]:
-        """The columns `topic`, `said`, `heard` and any of its own, from the kernel's record."""
+        """The columns `topic`, `said`, `heard` and any of its own, from the kernel's record.
+
+        They may replace `hearer` and `success`.
+        """
 
     def sentence(self, dialogue: Any) -> str:
         """One row of the table, in words."""
@@ -62,12 +65,11 @@ class Transcript:
 
 def _table(page: Page) -> pd.DataFrame:
     lines, nodes = page.lines, pd.Series(page.nodes).to_numpy()
-    return pd.DataFrame(
-        {
-            "interaction": page.first + 1 + np.arange(len(lines)),
-            "speaker": nodes[lines["speaker"]],
-            "hearer": nodes[lines["hearer"]],
-            **page.wording.columns(lines),
-            "success": lines["success"],
-        }
-    )
+    columns = {
+        "interaction": page.first + 1 + np.arange(len(lines)),
+        "speaker": nodes[lines["speaker"]],
+        "hearer": nodes[lines["hearer"]],
+        **page.wording.columns(lines),
+    }
+    columns.setdefault("success", lines["success"])
+    return pd.DataFrame(columns)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from learning.base import Learner, Weights, selects
 from learning.compiler import Rule, compiled
 from learning.compiler.lanes import extremes
-from learning.selection import Greedy, Selection
+from learning.selection import Greedy, Proportional, Selection
 from learning.trial import check
 
 FROZEN = 64
@@ -33,6 +33,19 @@ class Committed(Learner):
     @property
     def keeps_weights(self) -> bool:
         return False
+
+
+class Teacher(Committed):
+    """Never learns, and follows its weights. Robots that differ from it take its options up."""
+
+    selection: Selection = selects(Proportional())
+
+
+class Evolution(Learner):
+    """Stands in for the learner of robots that have no weights, and evolve."""
+
+    def update(self, weights: Weights, choice: int, reward: float) -> None:
+        pass
 
 
 class Minds(Rule):
@@ -114,6 +127,13 @@ class _Several(Minds):
             self.learner.check(kind, weights)
         else:
             self.others.check(kind, weights)
+
+
+def make_naive(minds: Minds, kind: int, weights: Weights) -> None:
+    """Give every option the weight with which the learner admits the last."""
+    weights[:] = 1.0
+    minds.admit(kind, weights)
+    weights[:] = weights[len(weights) - 1]
 
 
 def ready(learners: tuple[Learner, ...], is_eventful: bool = False) -> Minds:

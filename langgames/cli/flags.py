@@ -33,7 +33,8 @@ def explain(declared: type[Declared], name: str) -> str:
 
 def add_declared(group: Any, declared: type[Declared], prefix: str = "") -> None:
     for name in declared.parameter_names():
-        is_switch = declared.model_fields[name].annotation is bool
+        kind = declared.model_fields[name].annotation
+        is_switch = kind is bool or bool in get_args(kind)
         group.add_argument(
             flag(name),
             dest=prefix + name,

@@ -34,7 +34,8 @@ def main(parser: argparse.ArgumentParser, words: list[str]) -> None:
 
 def _values(text: str, takes_list: bool) -> list[str]:
     """`text`, split at the commas that stand outside brackets."""
-    if os.path.isfile(text) or (takes_list and not text.startswith("[")):  # noqa: PTH113 (Path raises on a long list)
+    is_one = "->" in text or (takes_list and not text.startswith("["))
+    if is_one or os.path.isfile(text):  # noqa: PTH113 (Path raises on a long list)
         return [text]
     depths = itertools.accumulate((mark == "[") - (mark == "]") for mark in text)
     marked = (

@@ -187,6 +187,7 @@ class Crew(Engine):
         book.marks[book.mark(rounds) :][: len(book.counts)] = book.counts
         self._origin = now
         self._seat(first_round=rounds)
+        self._connect()
         if not self._has_own_limit:
             self._take_limit(max(self.limit, self._default_limit(self._limit_origin)))
 

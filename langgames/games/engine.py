@@ -53,7 +53,7 @@ GROUP_MEASURES = ("efficiency", "cumulative_efficiency")
 
 _BYTES_AN_EDGE = 120  # while the graph is built
 _BYTES_A_LINE = 200  # of a transcript, with its table
-_LINES_A_CALL = 2**16
+LINES_A_CALL = 2**16
 _FIRST_ALLOWANCE = 2_000_000  # interactions, against which the first row's survey is reckoned
 _OUTCOMES: dict[int, Outcome] = {ledger.CONSENSUS: "consensus", ledger.STALLED: "stalled"}
 
@@ -73,6 +73,7 @@ class Engine(Model):
     Parameters: ClassVar[type[TeamParameters]] = TeamParameters
     too_large: ClassVar[str] = "Lower the population or the limit."
 
+    _line: ClassVar[np.dtype] = LINE  # of a transcript
     _requested: ClassVar = frozenset({"transcript"})
 
     population: int
@@ -119,6 +120,16 @@ class Engine(Model):
         """Grow whatever made `Rules.play` return OUT_OF_ROOM."""
         raise NotImplementedError
 
+    def _connect(self) -> None:
+        """Give new rules whatever they need of the network and the meetings."""
+
+    def _details(self) -> tuple[str, ...]:
+        """The names of further measures, whose number depends on the parameters."""
+        return ()
+
+    def _keep_lines(self, lines: np.ndarray, places: np.ndarray) -> None:
+        """Keep whatever else these lines of the transcript need. `places` are theirs in its ring."""
+
     def _checks_on_grid(self) -> bool:
         """False where `Rules.play` itself notices every chance of an outcome."""
         return True
@@ -159,32 +170,45 @@ class Engine(Model):
             self.parameters = self._present = given.model_copy(
                 update={"limit": self._default_limit()}
             )
-        self._ledger = ledger.Ledger.blank(self.limit, given.window, _row_type(self.measures))
+        self._detail_columns = self._details()
+        for column in self._detail_columns:
+            self._collector.add_measure(column)
+        self._ledger = ledger.Ledger.blank(
+            self.limit, given.window, _row_type(self.measures), len(self._detail_columns)
+        )
         self._pages: list[Page] = []
         self._seat(first_round=0)
         self._rules = self._make_rules()
-        if given.committed or given.language is not None:
+        if self._has_frozen or given.language is not None:
             self._hand_out_lexicons()
+        self._connect()
 
     def _default_limit(self, start: int = 0) -> int:
         return int(min(start + max(10**6, self._ample_limit()), LONGEST_RUN))
 
     def _hand_out_lexicons(self) -> None:
         given, roster = self.parameters, self._roster
-        convention = self._own_convention() if given.convention is None else given.convention
-        lexicons = [given.read_lexicon(convention, "convention", roster.learners)]
+        members = given.fixed_members(self.population)
+        names = ["language"] * (given.language is not None) + [one.lexicon for one in members]
+        values = (
+            self._own_convention() if (v := getattr(given, n)) is None or v is True else v
+            for n in names
+        )
+        lexicons = [
+            given.read_lexicon(v, n, roster.learners) for v, n in zip(values, names, strict=True)
+        ]
+        sources = np.arange(self.population)
         if given.language is not None:
-            lexicons.append(given.read_lexicon(given.language, "language", roster.learners))
-        others = np.arange(self.population) if given.language is None else self.population + 1
-        sources = np.where(roster.kinds >= FROZEN, self.population, others)
+            sources[:] = self.population
+        for kind, member in enumerate(members, len(given.learners) + FROZEN):
+            sources[roster.kinds == kind] = self.population + names.index(member.lexicon)
         self._rules = self._regrouped(roster, sources, lexicons)
 
     def _seat(self, first_round: int) -> None:
         """Plan the meetings of the team as it stands, for rounds that start at `_origin`."""
         given, roster = self._present, self._roster
-        links = Links.plan(
-            self.population, self._graph, given.pairing, given.schedule, roster.sends
-        )
+        pairing = "edge" if given.in_chorus else given.pairing
+        links = Links.plan(self.population, self._graph, pairing, given.schedule, roster.sends)
         self._meetings = Meetings.plan(
             self.population,
             self._topics(),
@@ -195,7 +219,9 @@ class Engine(Model):
             first_round,
             roster.kinds,
             given.noise,
-            _LINES_A_CALL * given.transcript,
+            LINES_A_CALL * given.transcript,
+            self._line,
+            given.in_chorus,
         )
         self._turnover, self._grid = Turnover(given.turnover, roster.born), NO_ROWS
         self._has_frozen = bool(np.count_nonzero(roster.kinds) and roster.kinds.max() >= FROZEN)
@@ -228,7 +254,7 @@ class Engine(Model):
         return self.round_length if is_short else self.population
 
     def _unrest(self) -> list[str]:
-        has_frozen = self._has_frozen and not self._present.committed
+        has_frozen = self._has_frozen and not self._present.fixed_members(self.population)
         return super()._unrest() + ["frozen robots"] * has_frozen
 
     def _advance(self, stop: int, grid: RowGrid, halt: bool) -> bool:
@@ -258,7 +284,7 @@ class Engine(Model):
             clock["next_row"], clock["surveyed"] = before, before - _FIRST_ALLOWANCE
         if self._present.transcript:
             self._check_transcript_fits(before, stop)
-            stop = min(stop, before + _LINES_A_CALL)
+            stop = min(stop, before + LINES_A_CALL)
         try:
             needs_room = self._advance(stop, grid, halt)
         finally:  # Ctrl-C strikes just as the kernel returns
@@ -278,15 +304,21 @@ class Engine(Model):
     def _rows(self, which: slice) -> dict[str, list]:
         rows = self._ledger.rows[which]
         columns = {name: rows[name].tolist() for name in rows.dtype.names or ()}
-        if self._group_columns:
-            of_groups = self._ledger.group_rows.reshape(-1, len(self._group_columns))[which]
-            columns |= zip(self._group_columns, of_groups.T.tolist(), strict=True)
+        for names, table in self._further_measures():
+            columns |= zip(names, table[which].T.tolist(), strict=True)
         return columns
 
     def _last_row(self) -> dict[str, Any]:
-        rows, of_groups = self._ledger.rows, self._ledger.group_rows[-len(self._group_columns) :]
-        names = (*(rows.dtype.names or ()), *self._group_columns)
-        return dict(zip(names, (*rows.item(-1), *of_groups.tolist()), strict=True))
+        rows = self._ledger.rows
+        row = dict(zip(rows.dtype.names or (), rows.item(-1), strict=True))
+        for names, table in self._further_measures():
+            row |= zip(names, table[-1].tolist(), strict=True)
+        return row
+
+    def _further_measures(self) -> list[tuple[tuple[str, ...], np.ndarray]]:
+        book = self._ledger
+        tables = (self._detail_columns, book.details), (self._group_columns, book.group_rows)
+        return [(names, table.reshape(-1, len(names))) for names, table in tables if names]
 
     @property
     def interactions(self) -> int:  # type: ignore[override]
@@ -304,12 +336,14 @@ class Engine(Model):
     # The transcript.
 
     def _check_transcript_fits(self, before: int, stop: int) -> None:
-        if before // 2**20 != min(stop, before + _LINES_A_CALL) // 2**20:
+        if before // 2**20 != min(stop, before + LINES_A_CALL) // 2**20:
             job = f"A transcript of more than {before:,} dialogues"
             memory.require(before * _BYTES_A_LINE, job, "Lower the limit, or keep no transcript.")
 
     def _write_page(self, before: int) -> None:
-        lines = self._meetings.lines.take(np.arange(before, self.interactions) % _LINES_A_CALL)
+        places = np.arange(before, self.interactions) % LINES_A_CALL
+        lines = self._meetings.lines.take(places)
+        self._keep_lines(lines, places)
         is_continued = self._pages and self._pages[-1].first >= self._origin
         first, parts = self._pages.pop()[:2] if is_continued else (before, [])
         parts.append(lines)
@@ -320,7 +354,7 @@ class Engine(Model):
             return Transcript(None)
         for page in self._pages:
             page.parts[:] = [page.lines]
-        blank = Page(0, [np.zeros(0, LINE)], self._roster.nodes, self._wording())
+        blank = Page(0, [np.zeros(0, self._line)], self._roster.nodes, self._wording())
         return Transcript(
             tuple(page._replace(parts=page.parts[:]) for page in self._pages) or (blank,)
         )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langgames.population.meetings import Meetings
+from learning.compiler.intrinsics import view
 from learning.minds import FROZEN
 
 OPEN, CONSENSUS, STALLED = range(3)  # verdicts
@@ -43,12 +44,20 @@ class Ledger(NamedTuple):
     marks: np.ndarray  # a ring: `counts` at the end of each of the latest rounds
     rows: np.ndarray  # rows not yet handed to the collector, and last the current one
     group_rows: np.ndarray  # for each row and group, its efficiency and its cumulative efficiency
+    details: np.ndarray  # for each row, the measures whose number differs from game to game
 
     @classmethod
-    def blank(cls, limit: int, window: int, row: np.dtype) -> "Ledger":
+    def blank(cls, limit: int, window: int, row: np.dtype, details: int) -> "Ledger":
         counts, marks = np.zeros(2, np.int64), np.zeros(2 * (window + 1), np.int64)
         rows = np.empty(ROWS_A_CALL + 1, row)
-        return cls(limit, window, np.zeros(1, CLOCK), counts, marks, rows, np.zeros(0))
+        clock, group_rows = np.zeros(1, CLOCK), np.zeros(0)
+        return cls(
+            limit, window, clock, counts, marks, rows, group_rows, np.empty(len(rows) * details)
+        )
+
+    def details_of(self, number: int) -> np.ndarray:
+        width = len(self.details) // (ROWS_A_CALL + 1)
+        return view(self.details, number * width, width)
 
     def groups(self) -> int:
         return len(self.counts) // 2 - 1
@@ -60,7 +69,10 @@ class Ledger(NamedTuple):
         mark = self.mark(earliest)
         for rounds in range(earliest, done + 2):
             end = min(meetings.end_of(rounds) - base, last)
-            self.add(meetings, first, end)
+            if meetings.in_chorus():
+                self.add_chorus(meetings, first, end)
+            else:
+                self.add(meetings, first, end)
             for column in range(len(self.counts) if rounds <= done else 0):
                 self.marks[mark + column] = self.counts[column]
             first, mark = end, mark + len(self.counts)
@@ -83,6 +95,19 @@ class Ledger(NamedTuple):
                 parts, wins = parts + members, wins + members * int(meetings.won[i])
             self.counts[2 * group + 2] += parts
             self.counts[2 * group + 3] += wins
+
+    def add_chorus(self, meetings: Meetings, first: int, last: int) -> None:
+        dialogues = successes = 0
+        for i in range(first, last):
+            dialogues, successes = dialogues + meetings.compared[i], successes + meetings.matched[i]
+        self.counts[0] += dialogues
+        self.counts[1] += successes
+        for i in range(first, last if self.groups() else first):
+            column = 2 * (meetings.casts[2 * i] & (FROZEN - 1)) + 2
+            self.counts[column] += (
+                2 * meetings.compared[i]
+            )  # as in pairs, where there are two parts
+            self.counts[column + 1] += 2 * meetings.matched[i]
 
     def write(self, meetings: Meetings, number: int) -> np.void:
         """Begin a row, with the measures that every team game has."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -11,6 +11,7 @@ from langgames.games.mix import Mix, as_learner, check_groups
 from langgames.population import Graph, Network, as_network
 from langgames.settings import RunParameters
 from learning import Learner
+from learning.minds import Committed
 from learning.parameters import Count, ParameterError, Share
 
 MOST_ROBOTS = 10**8
@@ -18,8 +19,17 @@ MOST_ROBOTS = 10**8
 Role = Literal["both", "speaker", "hearer", "nobody"]
 
 
+class FixedMembers(NamedTuple):
+    """Robots that start with a lexicon, and never learn."""
+
+    learner: Committed
+    robots: int
+    lexicon: str  # the parameter that holds it
+
+
 class TeamParameters(RunParameters):
     observing: ClassVar = RunParameters.observing | {"window", "threshold", "transcript"}
+    reading_files: ClassVar = frozenset({"network"})
     usual_population: ClassVar[int] = 100
     spreads_by_hearing: ClassVar[bool] = False  # whether only hearers take on others' words
 
@@ -127,7 +137,11 @@ class TeamParameters(RunParameters):
                 "network": network,
                 "population": population,
                 "window": self.window
-                or (1 if self.schedule == "all-pairs" else math.ceil(100 / population)),
+                or (
+                    1
+                    if self.schedule == "all-pairs" or self.in_chorus
+                    else math.ceil(100 / population)
+                ),
                 "learner": learner.each(self.settled_learner)
                 if isinstance(learner, Mix)
                 else self.settled_learner(learner),
@@ -170,8 +184,17 @@ class TeamParameters(RunParameters):
     def keeps_weights(self) -> bool:
         return any(learner.keeps_weights for learner in self.learners)
 
-    def committed_robots(self, population: int) -> int:
-        return math.floor(self.committed * population + 0.5)
+    @property
+    def in_chorus(self) -> bool:
+        """Whether each robot speaks to all its neighbours at once, as `Meetings` has it."""
+        return False
+
+    def fixed_members(self, population: int) -> list[FixedMembers]:
+        if not self.committed:
+            return []
+        return [
+            FixedMembers(Committed(), math.floor(self.committed * population + 0.5), "convention")
+        ]
 
     def split(self, graph: Graph) -> str | None:
         """Why no consensus is possible on this network, if none is."""
@@ -188,15 +211,19 @@ class TeamParameters(RunParameters):
         return len(by_robot) if len(by_robot) > 1 else self.usual_population
 
     def _check_team(self, population: int) -> None:
-        committed = self.committed_robots(population)
-        if self.committed and not committed:
+        fixed = [members.robots for members in self.fixed_members(population)]
+        if 0 in fixed:
             raise ParameterError(
                 f"committed={self.committed:g} is less than one of {population:,} robots: "
                 "raise it, or the population."
             )
+        if sum(fixed) > population:
+            raise ParameterError(
+                f"committed={self.committed:g} leaves no seat for the teacher: lower it."
+            )
         if isinstance(self.learner, Mix):
-            check_groups(len(self.learners) + bool(committed))
-            self.learner.check(population, population - committed)
+            check_groups(len(self.learners) + len(fixed))
+            self.learner.check(population, population - sum(fixed))
 
     def _playable(self, graph: Graph) -> Graph:
         if self.largest_piece and self.split(graph):

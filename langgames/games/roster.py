@@ -31,16 +31,20 @@ class Roster:
     ) -> "Roster":
         """Committed robots and mixed learners are placed at random, and evenly over the roles."""
         size, mix, learners = len(nodes), parameters.learner, parameters.learners
-        kinds, committed = np.zeros(size, np.int8), parameters.committed_robots(size)
-        if isinstance(mix, Mix) or committed:
+        kinds, fixed = np.zeros(size, np.int8), parameters.fixed_members(size)
+        if isinstance(mix, Mix) or fixed:
+            seats = [members.robots for members in fixed]
+            committed = sum(seats)
             order = _shuffled_evenly(np.random.default_rng(key), size, sends)
             if isinstance(mix, Mix) and mix.by_robot:
                 kinds[:] = mix.by_robot
             elif isinstance(mix, Mix):
                 counts = mix.headcounts(size - committed)
                 kinds[order[committed:]] = np.repeat(np.arange(len(counts)), counts)
-            kinds[order[:committed]] = len(learners) + FROZEN
-            learners += (Committed(),) * bool(committed)
+            kinds[order[:committed]] = (
+                np.repeat(np.arange(len(fixed)), seats) + len(learners) + FROZEN
+            )
+            learners += tuple(members.learner for members in fixed)
         return cls(
             learners, _named(learners, ()), kinds, np.zeros(size, np.int64), sends, nodes, size
         )

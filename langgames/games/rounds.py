@@ -40,8 +40,8 @@ class Rules(Protocol):
     def verdict(self, minds: Minds, meetings: Meetings, now: int) -> int:
         """OPEN, CONSENSUS or STALLED. It is asked often, so it should say OPEN quickly."""
 
-    def tally(self, row: np.void) -> None:
-        """Write the measures that are kept as running counts, and blank the costly ones."""
+    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
+        """Write the cheap measures and any of `Engine._details`, and blank the costly ones."""
 
     def survey(self, minds: Minds, meetings: Meetings, row: np.void) -> None:
         """Write the costly measures."""
@@ -101,8 +101,9 @@ def advance(
                 clock["verdict"], clock["decided"] = clock["standing"], now
                 only_measure = halt and clock["verdict"] != OPEN
         if only_measure or now == clock["next_row"]:
-            row = ledger.write(meetings, ROWS_A_CALL if only_measure else clock["rows"])
-            rules.tally(row)
+            number = ROWS_A_CALL if only_measure else clock["rows"]
+            row = ledger.write(meetings, number)
+            rules.tally(minds, meetings, row, ledger.details_of(number))
             # A read takes up to a fifth as long as an interaction, and surveys get a tenth.
             affordable = rules.survey_reads(meetings) <= (now - clock["surveyed"]) // 2 + FREE_READS
             if only_measure or grid.complete or affordable:

@@ -104,6 +104,17 @@ class Links(NamedTuple):
         first = speaker if self.rule == SPEAKER_FIRST else self.neighbours[arc]
         return 1 / ((len(self.offsets) - 1) * self.degree(first))
 
+    def weight(self, arc: int) -> float:
+        """Where an edge is drawn first: an arc's weight, as a multiple of the mean."""
+        return self.arcs.chances[arc] * len(self.neighbours) if len(self.arcs.chances) else 1.0
+
+    def part_of(self, robot: int) -> float:
+        """On a network: the share of all parts in dialogues that this robot has as the speaker."""
+        part = 0.0
+        for arc in range(self.offsets[robot], self.offsets[robot + 1]):
+            part += self.chance(robot, arc) / 2
+        return part
+
     def member(self, place: int) -> int:
         """Among the senders and then the receivers."""
         return int(self.ends[place]) if len(self.ends) else place

@@ -19,11 +19,19 @@ LINE = np.dtype(
     align=True,
 )
 
-_ALIKE, _NO_LINES = np.zeros(0, np.int8), np.zeros(0, LINE)
+_ALIKE = np.zeros(0, np.int8)
+
+
+def line_with(**more: type) -> np.dtype:
+    """A LINE with a game's own fields too."""
+    return np.dtype([*((name, LINE[name]) for name in LINE.names or ()), *more.items()], align=True)
 
 
 class Meetings(NamedTuple):
-    """The team and the rule for drawing from it, with a batch of interactions drawn ahead."""
+    """The team and the rule for drawing from it, with a batch of interactions drawn ahead.
+
+    In chorus there are no pairs: topic by topic, each robot in turn speaks to all its neighbours.
+    """
 
     population: int
     topics: int
@@ -35,6 +43,8 @@ class Meetings(NamedTuple):
     choices: np.ndarray  # random bits for the speaker's choice
     replies: np.ndarray  # a draw for the hearer's, where there are several topics
     won: np.ndarray  # 1 for a success, written by the game
+    compared: np.ndarray  # in chorus only, and in place of `won`: the dialogues in an interaction,
+    matched: np.ndarray  # and the successes among them
     prior: Lottery  # of the topics
     origin: int  # the interaction of the latest intervention, from which rounds are counted
     first_round: int  # the rounds before that
@@ -57,6 +67,8 @@ class Meetings(NamedTuple):
         kinds: np.ndarray = _ALIKE,
         noise: float = 0.0,
         lines: int = 0,
+        line: np.dtype = LINE,
+        in_chorus: bool = False,
     ) -> "Meetings":
         size = BATCH + LOOKAHEAD
         speakers, hearers, topic = np.zeros((3, size), np.int32)
@@ -67,18 +79,24 @@ class Meetings(NamedTuple):
             np.empty(size, np.int64),
             np.empty(size),
             np.empty(size, np.int8),
+            *np.empty((2, size * in_chorus), np.int64),
         )
         eventful = (
             kinds,
             np.empty(2 * size, np.int8),
             noise,
-            np.zeros(lines, LINE) if lines else _NO_LINES,
+            np.zeros(lines, line),
         )
         return cls(population, topics, links, keys, *batch, prior, origin, first_round, *eventful)
+
+    def in_chorus(self) -> bool:
+        return len(self.compared) > 0
 
     # Time.
 
     def round_length(self) -> int:
+        if self.in_chorus():
+            return self.population * self.topics
         return self.links.pairs * self.topics if self.links.rule >= ALL_PAIRS else self.population
 
     def rounds_done(self, now: int) -> int:
@@ -95,6 +113,9 @@ class Meetings(NamedTuple):
         links = self.links
         for i in range(count):
             self.won[i] = 0
+        if self.in_chorus():
+            self.draw_in_chorus(now, count)
+            return
         if links.rule >= ALL_PAIRS:
             self.draw_in_turn(now, count)
             return
@@ -164,6 +185,14 @@ class Meetings(NamedTuple):
             self.seat(i, one, other, self.cast_lots(now, i)[1] < 0.5 and links.rule == ALL_PAIRS)
             turn, topic = (turn, topic + 1) if topic + 1 < self.topics else (turn + 1, 0)
 
+    def draw_in_chorus(self, now: int, count: int) -> None:
+        topic, robot = divmod((now - self.origin) % self.round_length(), self.population)
+        for i in range(count):
+            self.speakers[i] = self.hearers[i] = robot
+            self.topic[i], robot = topic, robot + 1
+            if robot == self.population:
+                topic, robot = topic + 1 if topic + 1 < self.topics else 0, 0
+
     def cast_lots(self, now: int, i: int) -> tuple[float, float]:
         """Two uniform draws for entry `i`. Their spare bits go to the speaker's choice."""
         first, second = (
@@ -208,10 +237,11 @@ class Meetings(NamedTuple):
     def is_overheard(self, minds: Minds) -> bool:
         return minds.is_eventful and len(self.lines) > 0
 
-    def note(self, base: int, i: int, said: int, heard: int, act: int) -> None:
-        """Write entry `i`, once `won` has it, into the transcript."""
+    def note(self, base: int, i: int, said: int, heard: int, act: int) -> np.void:
+        """Write entry `i`, once `won` has it, into the transcript, and give its line."""
         line = self.lines[(base + i) & (len(self.lines) - 1)]
         line["speaker"] = self.speakers[i] % self.population
         line["hearer"] = self.hearers[i] % self.population
         line["topic"], line["success"] = self.topic[i], self.won[i] != 0
         line["said"], line["heard"], line["act"] = said, heard, act
+        return line

@@ -151,7 +151,7 @@ class NamingRules(NamedTuple):
         expected = self.surveyor.take(inventories, self.in_use, minds, meetings, False)[0]
         return CONSENSUS if expected >= self.threshold else OPEN
 
-    def tally(self, row: np.void) -> None:
+    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
         vocabulary = self.inventories.vocabulary
         row["words"] = vocabulary.words()
         row["distinct_words"] = vocabulary.distinct()

@@ -12,13 +12,13 @@ from langgames.games.signaling import survey as surveying
 from langgames.games.signaling.judge import Judge
 from langgames.games.signaling.stakes import Stakes
 from langgames.games.signaling.survey import Survey
-from langgames.games.signaling.tables import Tables, make_naive
+from langgames.games.signaling.tables import Tables
 from langgames.measures import exact_chance
 from langgames.population.meetings import BATCH, LOOKAHEAD, Meetings
 from learning.compiler import apart
 from learning.compiler.intrinsics import foreseen, prefetch
 from learning.compiler.lanes import steady
-from learning.minds import Minds, learns
+from learning.minds import Minds, learns, make_naive
 
 CHUNK = 32  # dialogues that a large team works out at once
 SLOTS = 4096  # into which rows are hashed
@@ -236,7 +236,7 @@ class SignalingRules(NamedTuple):
         is_stuck = self.keeps_zeros and self.judge.is_stuck(self.tables, self.stakes, meetings, now)
         return STALLED if is_stuck else OPEN
 
-    def tally(self, row: np.void) -> None:
+    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
         row["repertoire"] = self.tables.signals() - int(self.tables.invents)
         row["expected_efficiency"] = row["agreement"] = np.nan
         row["sender_payoff"] = row["receiver_payoff"] = np.nan

@@ -1,13 +1,12 @@
 """The signaling game's measures, which read every robot's tables."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from langgames.games.signaling.stakes import Stakes
 from langgames.games.signaling.tables import Tables
-from langgames.measures import exact_chance
+from langgames.measures import exact_chance, surprise
 from langgames.population.meetings import Meetings
 from learning.compiler import apart
 from learning.compiler.intrinsics import view
@@ -197,7 +196,3 @@ def repeats(tables: Tables, stakes: Stakes, says: np.ndarray) -> float:
 
 def plus(worth: Worth, times: float, more: Worth) -> Worth:
     return worth[0] + times * more[0], worth[1] + times * more[1], worth[2] + times * more[2]
-
-
-def surprise(chance: float) -> float:
-    return -chance * math.log2(chance) if chance > 0 else 0.0

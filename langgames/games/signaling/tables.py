@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learning.compiler.intrinsics import view
-from learning.minds import Minds
 
 _LINE = 8  # weights in a line of the processor's cache
 
@@ -101,13 +100,6 @@ def layout(parameters: Any, room: int) -> tuple[int, int]:
     if parameters.matrix == "shared" or parameters.roles == "fixed":
         return max(sender, receiver), 0
     return sender + receiver, sender
-
-
-def make_naive(minds: Minds, kind: int, weights: np.ndarray) -> None:
-    """Give every option the weight with which the learner admits the last."""
-    weights[:] = 1.0
-    minds.admit(kind, weights)
-    weights[:] = weights[len(weights) - 1]
 
 
 def sender_tables(tables: Tables) -> np.ndarray:
