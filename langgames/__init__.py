@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from langgames.experiments import Study, sweep
-    from langgames.games import GrammarEvolution, GrammarGame, NamingGame, SignalingGame
+    from langgames.games import ActionGame, GrammarEvolution, GrammarGame, NamingGame, SignalingGame
     from langgames.population import Lattice, Random, Ring, ScaleFree, SmallWorld, read_network
     from langgames.result import Result
     from learning import ParameterError
 
 __all__ = [
+    "ActionGame",
     "GrammarEvolution",
     "GrammarGame",
     "Lattice",

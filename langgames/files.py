@@ -31,12 +31,10 @@ def claim(folder: str | Path, names: Iterable[str] = ()) -> Path:
     return folder
 
 
-def figure_path(path: str | Path) -> Path:
+def figure_path(path: str | Path, formats: tuple[str, ...] = _FIGURE_FORMATS) -> Path:
     path = Path(path)
-    if path.suffix.lower() not in _FIGURE_FORMATS:
-        raise ParameterError(
-            f"Cannot save a figure as {path}: end it in {', '.join(_FIGURE_FORMATS)}."
-        )
+    if path.suffix.lower() not in formats:
+        raise ParameterError(f"Cannot save a figure as {path}: end it in {', '.join(formats)}.")
     return claim(path.parent) / path.name
 
 

@@ -138,6 +138,12 @@ class Crew(Engine):
         self._pending = self._pending or Pending()
         return self._pending
 
+    def _generator(self) -> np.random.Generator:
+        """For what is drawn when the arrays are built. The seed and the history decide it."""
+        return np.random.default_rng(
+            [int(self._keys.start), self.interactions, self._interventions.total()]
+        )
+
     def _staying(self, leaving: Any = ()) -> np.ndarray:
         """The roster's rows, without those that have left and those that are `leaving`."""
         left = self._pending.left if self._pending else ()

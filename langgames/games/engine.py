@@ -128,7 +128,7 @@ class Engine(Model):
         return ()
 
     def _keep_lines(self, lines: np.ndarray, places: np.ndarray) -> None:
-        """Keep whatever else these lines of the transcript need. `places` are theirs in its ring."""
+        """Keep whatever else these lines of the transcript need, from these places of its ring."""
 
     def _checks_on_grid(self) -> bool:
         """False where `Rules.play` itself notices every chance of an outcome."""

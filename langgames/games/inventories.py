@@ -158,6 +158,15 @@ class Inventories(NamedTuple):
             self.filters.clear(shelf)
             self.filters.remember(shelf, word)
 
+    def drop(self, shelf: int, place: int) -> None:
+        """Forget one word. The last takes its place."""
+        at, last = self.start(shelf) + place, self.start(shelf) + self.size(shelf) - 1
+        self.vocabulary.lose(self.words, at, 1)
+        self.words[at] = self.words[last]
+        if len(self.weights):
+            self.weights[at] = self.weights[last]
+        self.shelves[shelf]["size"] -= 1
+
     def clear(self, shelf: int) -> None:
         self.vocabulary.lose(self.words, self.start(shelf), self.size(shelf))
         self.shelves[shelf]["size"] = 0

@@ -14,6 +14,8 @@ NEVER = 2**62
 ROWS_A_CALL = 128
 MOST_GROUPS = 8
 
+_DIALOGUES, _SUCCESSES, _PERCEIVED, _GROUPS = range(4)  # columns of `Ledger.counts`
+
 CLOCK = np.dtype(
     [
         (name, np.int64)
@@ -39,8 +41,9 @@ class Ledger(NamedTuple):
 
     limit: int
     window: int
+    is_perceived: bool  # whether perceived successes are counted too
     clock: np.ndarray  # one CLOCK
-    counts: np.ndarray  # two for the team, and two for each group
+    counts: np.ndarray  # three for the team, and each group's dialogues and successes
     marks: np.ndarray  # a ring: `counts` at the end of each of the latest rounds
     rows: np.ndarray  # rows not yet handed to the collector, and last the current one
     group_rows: np.ndarray  # for each row and group, its efficiency and its cumulative efficiency
@@ -48,11 +51,19 @@ class Ledger(NamedTuple):
 
     @classmethod
     def blank(cls, limit: int, window: int, row: np.dtype, details: int) -> "Ledger":
-        counts, marks = np.zeros(2, np.int64), np.zeros(2 * (window + 1), np.int64)
+        counts, marks = np.zeros(_GROUPS, np.int64), np.zeros(_GROUPS * (window + 1), np.int64)
         rows = np.empty(ROWS_A_CALL + 1, row)
         clock, group_rows = np.zeros(1, CLOCK), np.zeros(0)
         return cls(
-            limit, window, clock, counts, marks, rows, group_rows, np.empty(len(rows) * details)
+            limit,
+            window,
+            "perceived_efficiency" in (row.names or ()),
+            clock,
+            counts,
+            marks,
+            rows,
+            group_rows,
+            np.empty(len(rows) * details),
         )
 
     def details_of(self, number: int) -> np.ndarray:
@@ -60,7 +71,7 @@ class Ledger(NamedTuple):
         return view(self.details, number * width, width)
 
     def groups(self) -> int:
-        return len(self.counts) // 2 - 1
+        return (len(self.counts) - _GROUPS) // 2
 
     def book(self, meetings: Meetings, base: int, first: int, last: int) -> None:
         """Count entries `first` to `last` of the batch. Only a window's rounds need a mark."""
@@ -85,25 +96,27 @@ class Ledger(NamedTuple):
         successes = np.int32(0)
         for i in range(first, last):
             successes = np.int32(successes + meetings.won[i])
-        self.counts[0] += last - first
-        self.counts[1] += successes
+        self.counts[_DIALOGUES] += last - first
+        self.counts[_SUCCESSES] += successes
+        for i in range(first, last if self.is_perceived else first):
+            self.counts[_PERCEIVED] += meetings.perceived[i]
         for group in range(self.groups()):
             parts = wins = 0
             for i in range(first, last):
                 members = int(meetings.casts[2 * i] & (FROZEN - 1) == group)
                 members += int(meetings.casts[2 * i + 1] & (FROZEN - 1) == group)
                 parts, wins = parts + members, wins + members * int(meetings.won[i])
-            self.counts[2 * group + 2] += parts
-            self.counts[2 * group + 3] += wins
+            self.counts[_GROUPS + 2 * group] += parts
+            self.counts[_GROUPS + 2 * group + 1] += wins
 
     def add_chorus(self, meetings: Meetings, first: int, last: int) -> None:
         dialogues = successes = 0
         for i in range(first, last):
             dialogues, successes = dialogues + meetings.compared[i], successes + meetings.matched[i]
-        self.counts[0] += dialogues
-        self.counts[1] += successes
+        self.counts[_DIALOGUES] += dialogues
+        self.counts[_SUCCESSES] += successes
         for i in range(first, last if self.groups() else first):
-            column = 2 * (meetings.casts[2 * i] & (FROZEN - 1)) + 2
+            column = _GROUPS + 2 * (meetings.casts[2 * i] & (FROZEN - 1))
             self.counts[column] += (
                 2 * meetings.compared[i]
             )  # as in pairs, where there are two parts
@@ -112,23 +125,34 @@ class Ledger(NamedTuple):
     def write(self, meetings: Meetings, number: int) -> np.void:
         """Begin a row, with the measures that every team game has."""
         row, clock = self.rows[number], self.clock[0]
-        mark = self.mark(max(0, meetings.rounds_done(clock["now"]) - self.window))
+        mark = self.window_mark(meetings)
         row["interactions"] = clock["now"]
         row["rounds"] = (
             meetings.first_round + (clock["now"] - meetings.origin) / meetings.round_length()
         )
         row["team_size"], row["replaced"] = meetings.population, clock["replaced"]
-        row["efficiency"], row["cumulative_efficiency"] = self.efficiencies(0, mark)
+        row["efficiency"], row["cumulative_efficiency"] = self.efficiencies(
+            _DIALOGUES, _SUCCESSES, mark
+        )
         for group in range(self.groups()):
-            at = 2 * (number * self.groups() + group)
-            self.group_rows[at], self.group_rows[at + 1] = self.efficiencies(2 * group + 2, mark)
+            at, column = 2 * (number * self.groups() + group), _GROUPS + 2 * group
+            self.group_rows[at], self.group_rows[at + 1] = self.efficiencies(
+                column, column + 1, mark
+            )
         return row
 
-    def efficiencies(self, column: int, mark: int) -> tuple[float, float]:
-        dialogues, successes = self.counts[column], self.counts[column + 1]
-        recent = dialogues - self.marks[mark + column]
+    def window_mark(self, meetings: Meetings) -> int:
+        return self.mark(max(0, meetings.rounds_done(self.clock[0]["now"]) - self.window))
+
+    def perceived_efficiencies(self, meetings: Meetings) -> tuple[float, float]:
+        return self.efficiencies(_DIALOGUES, _PERCEIVED, self.window_mark(meetings))
+
+    def efficiencies(self, tried: int, won: int, mark: int) -> tuple[float, float]:
+        """From two columns: over the window, and since the start."""
+        dialogues, successes = self.counts[tried], self.counts[won]
+        recent = dialogues - self.marks[mark + tried]
         return (
-            (successes - self.marks[mark + column + 1]) / recent if recent else np.nan,
+            (successes - self.marks[mark + won]) / recent if recent else np.nan,
             successes / dialogues if dialogues else np.nan,
         )
 
@@ -137,7 +161,7 @@ def with_groups(ledger: Ledger, groups: int) -> Ledger:
     """The same record, with counts for more groups. A team's only group has had both parts."""
     table = np.vstack([ledger.counts, ledger.marks.reshape(-1, len(ledger.counts))])
     if not ledger.groups():
-        table = np.hstack([table, 2 * table])
-    table = np.pad(table, ((0, 0), (0, 2 * groups + 2 - table.shape[1])))
+        table = np.hstack([table, 2 * table[:, :_PERCEIVED]])
+    table = np.pad(table, ((0, 0), (0, _GROUPS + 2 * groups - table.shape[1])))
     group_rows = np.zeros(len(ledger.rows) * 2 * groups)
     return ledger._replace(counts=table[0].copy(), marks=table[1:].ravel(), group_rows=group_rows)

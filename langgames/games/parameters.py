@@ -1,5 +1,6 @@
 """The parameters that every team game takes."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self
@@ -247,6 +248,12 @@ class TeamParameters(RunParameters):
                 f"{self.population:,}: leave population out."
             )
         return graph
+
+
+def learning_bits(rewarded: Role, penalised: Role) -> int:
+    """From the lowest: the speaker learns from a success, and a failure; the hearer likewise."""
+    roles = itertools.product(("speaker", "hearer"), (rewarded, penalised))
+    return sum(1 << bit for bit, (role, who) in enumerate(roles) if who in ("both", role))
 
 
 def plain_copy(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """How much memory inventories get, and how they get more."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -97,6 +98,14 @@ class Plan(NamedTuple):
             vocabulary,
             forget_below,
         )
+
+
+def plan(parameters: Any, meanings: int, weighted: bool) -> Plan:
+    """Inventories peak near 0.35 √N words in the minimal game, and higher where weights linger."""
+    count = parameters.population * meanings
+    met = parameters.network.degree if parameters.network else parameters.population
+    crowd = math.sqrt(met) * (1.1 if weighted else 0.35)
+    return Plan(count, min(crowd, 2 * (parameters.limit or math.inf) / count), weighted)
 
 
 def places(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

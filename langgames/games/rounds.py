@@ -40,8 +40,8 @@ class Rules(Protocol):
     def verdict(self, minds: Minds, meetings: Meetings, now: int) -> int:
         """OPEN, CONSENSUS or STALLED. It is asked often, so it should say OPEN quickly."""
 
-    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
-        """Write the cheap measures and any of `Engine._details`, and blank the costly ones."""
+    def tally(self, minds: Minds, meetings: Meetings, ledger: Ledger, number: int) -> None:
+        """Write a row's cheap measures and any details, and blank the costly ones."""
 
     def survey(self, minds: Minds, meetings: Meetings, row: np.void) -> None:
         """Write the costly measures."""
@@ -103,7 +103,7 @@ def advance(
         if only_measure or now == clock["next_row"]:
             number = ROWS_A_CALL if only_measure else clock["rows"]
             row = ledger.write(meetings, number)
-            rules.tally(minds, meetings, row, ledger.details_of(number))
+            rules.tally(minds, meetings, ledger, number)
             # A read takes up to a fifth as long as an interaction, and surveys get a tenth.
             affordable = rules.survey_reads(meetings) <= (now - clock["surveyed"]) // 2 + FREE_READS
             if only_measure or grid.complete or affordable:

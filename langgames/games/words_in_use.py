@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from langgames.draws import below
+from langgames.games import pool
+from langgames.games.inventories import Inventories
 from langgames.games.vocabulary import Vocabulary
+from learning.minds import Minds
 
 ENTRY = np.dtype([("word", np.int64), ("serial", np.int64)])
 
@@ -34,6 +37,25 @@ class WordsInUse(NamedTuple):
         self.sizes[topic] -= 1
         last = self.entries[topic * self.width + self.sizes[topic]]
         self.entries[at]["word"], self.entries[at]["serial"] = last["word"], last["serial"]
+
+    def invent(
+        self,
+        inventories: Inventories,
+        minds: Minds,
+        kind: int,
+        shelf: int,
+        topic: int,
+        is_listed: bool,
+    ) -> bool:
+        """Give an empty inventory a word that is new to the team. False if there is no room."""
+        vocabulary = inventories.vocabulary
+        if vocabulary.is_full() or (is_listed and not self.reserve(vocabulary, topic)):
+            return False
+        word = vocabulary.invent()
+        if is_listed:
+            self.add(vocabulary, topic, word)
+        inventories.adopt(minds, kind, shelf, word)
+        return True
 
     # These three need the vocabulary's `holders` up to date.
 
@@ -73,13 +95,15 @@ class WordsInUse(NamedTuple):
 UNLISTED = WordsInUse.empty(0, 0)
 
 
-def widened(lists: WordsInUse) -> WordsInUse:
-    """The same lists, twice as wide."""
+def with_room(inventories: Inventories, lists: WordsInUse) -> tuple[Inventories, WordsInUse]:
+    """The same words, with more of whichever room ran out."""
+    if not lists.is_crowded[0]:
+        return pool.with_room(inventories), lists
     wider = WordsInUse.empty(len(lists.sizes), 2 * lists.width)
     wider.entries.reshape(-1, wider.width)[:, : lists.width] = lists.entries.reshape(
         -1, lists.width
     )
-    return wider._replace(sizes=lists.sizes)
+    return inventories, wider._replace(sizes=lists.sizes)
 
 
 def listing(vocabulary: Vocabulary, topics: int, topic_of: np.ndarray) -> WordsInUse:

@@ -43,6 +43,7 @@ class Meetings(NamedTuple):
     choices: np.ndarray  # random bits for the speaker's choice
     replies: np.ndarray  # a draw for the hearer's, where there are several topics
     won: np.ndarray  # 1 for a success, written by the game
+    perceived: np.ndarray  # the same as the robots saw it, in a game that tells the two apart
     compared: np.ndarray  # in chorus only, and in place of `won`: the dialogues in an interaction,
     matched: np.ndarray  # and the successes among them
     prior: Lottery  # of the topics
@@ -72,15 +73,10 @@ class Meetings(NamedTuple):
     ) -> "Meetings":
         size = BATCH + LOOKAHEAD
         speakers, hearers, topic = np.zeros((3, size), np.int32)
-        batch = (
-            speakers,
-            hearers,
-            topic,
-            np.empty(size, np.int64),
-            np.empty(size),
-            np.empty(size, np.int8),
-            *np.empty((2, size * in_chorus), np.int64),
-        )
+        choices, replies = np.empty(size, np.int64), np.empty(size)
+        won, perceived = np.empty((2, size), np.int8)
+        compared, matched = np.empty((2, size * in_chorus), np.int64)
+        batch = speakers, hearers, topic, choices, replies, won, perceived, compared, matched
         eventful = (
             kinds,
             np.empty(2 * size, np.int8),

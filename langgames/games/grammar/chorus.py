@@ -147,7 +147,7 @@ class Chorus(NamedTuple):
 
 
 def slips_in(draft: Draft, minds: Minds, meetings: Meetings, number: int) -> int:
-    slips = np.int64(0)
+    slips: Any = np.int64(0)
     for place in range(draft.length if meetings.is_noisy(minds) else 0):
         slips |= np.int64(meetings.mishears(minds, number * MOST_WORDS + place)) << place
     return slips

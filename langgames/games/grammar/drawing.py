@@ -99,7 +99,8 @@ def _sentences(axes: Axes, emerged: "Language") -> None:
         for number, sentence in enumerate(dialect.sentences[:shown]):
             lines.append(
                 (
-                    f"{number}  {textwrap.shorten(sentence or '(endless)', 48, placeholder=' ...')}",
+                    f"{number}  "
+                    + textwrap.shorten(sentence or "(endless)", 48, placeholder=" ..."),
                     "normal",
                 )
             )

@@ -65,7 +65,7 @@ class EvolutionParameters(SceneParameters):
     def settled(self) -> Self:
         for name in self.changed().keys() & _UNUSED:
             raise ParameterError(
-                f"The evolution model compares the whole team's best, and has no use for {name}: leave it out."
+                f"The evolution model compares the team's best, and takes no {name}: leave it out."
             )
         return super().settled()
 
@@ -162,10 +162,7 @@ class GrammarEvolution(SceneGame):
         return self._rules_around(self._random_genes())
 
     def _random_genes(self) -> np.ndarray:
-        rng = np.random.default_rng(
-            [int(self._keys.start), self.interactions, self._interventions.total()]
-        )
-        return rng.integers(
+        return self._generator().integers(
             CODON_VALUES,
             size=(self.population, self._present.pool, self._present.codons),
             dtype=np.int16,

@@ -10,7 +10,7 @@ from langgames.games.grammar.counts import Counts
 from langgames.games.grammar.pools import Pools
 from langgames.games.grammar.survey import MEANT, Survey, tally
 from langgames.games.grammar.syntax import FAILED, Syntax
-from langgames.games.ledger import CONSENSUS, OPEN
+from langgames.games.ledger import CONSENSUS, OPEN, Ledger
 from langgames.games.rounds import PLAYED, Stretch
 from langgames.population.meetings import Meetings
 from learning.compiler import apart
@@ -68,9 +68,9 @@ class EvolutionRules(NamedTuple):
                 self.syntax, draft, situation, slips
             )
         if meetings.links.well_mixed():
-            self.count(meetings, robot, 1.0)
+            self.add_fan(meetings, robot, 1.0)
 
-    def count(self, meetings: Meetings, robot: int, weight: float) -> None:
+    def add_fan(self, meetings: Meetings, robot: int, weight: float) -> None:
         for at in range(robot * meetings.topics, (robot + 1) * meetings.topics):
             if self.bests[at] != FAILED:
                 self.fans.add(self.bests[at], weight)
@@ -80,11 +80,11 @@ class EvolutionRules(NamedTuple):
         """A chromosome's fitness is its matches with the teammates' best, in all situations."""
         syntax = self.syntax
         if meetings.links.well_mixed():
-            self.count(meetings, robot, -1.0)
+            self.add_fan(meetings, robot, -1.0)
         else:
             self.fans.clear()
             for arc in range(self.offsets[robot], self.offsets[robot + 1]):
-                self.count(meetings, int(self.heard[arc]), self.weights[arc])
+                self.add_fan(meetings, int(self.heard[arc]), self.weights[arc])
         for number in range(self.pools.size):
             draft, fitness = self.pools.decode(syntax, robot, number, self.surveyor.chosen), 0.0
             for situation in range(meetings.topics):
@@ -101,7 +101,8 @@ class EvolutionRules(NamedTuple):
         has_agreed = self.surveyor.has_agreed(self.syntax, self.pools, minds, meetings, 1.0)
         return CONSENSUS if has_agreed else OPEN
 
-    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
+    def tally(self, minds: Minds, meetings: Meetings, ledger: Ledger, number: int) -> None:
+        row, details = ledger.rows[number], ledger.details_of(number)
         share = self.surveyor.expected(self.syntax, self.pools, minds, meetings, MEANT)
         row["matches"] = int(share * self.dialogues * meetings.topics + 0.5)
         self.pools.shares(self.syntax, meetings.population, self.surveyor.chosen, details)

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,13 +27,12 @@ class Given(NamedTuple):
 
 def as_text(value: Any, name: str) -> Any:
     """A file or one of NLTK's grammars as text. Anything else is left as it is."""
-    is_file = (
-        isinstance(value, str)
-        and "->" not in value
-        and (re.fullmatch(r"[^'\"]*[./\\][^'\"]*", value) or os.path.isfile(value))
+    is_file = isinstance(value, str) and "->" not in value and len(value) < 256
+    is_file = is_file and bool(
+        re.fullmatch(r"[^'\"]*[./\\][^'\"]*", value) or Path(value).is_file()
     )
-    if is_file or isinstance(value, os.PathLike) or hasattr(value, "productions"):
-        return as_grammar(getattr(value, "pcfg", value), name).text
+    if is_file or isinstance(value, os.PathLike) or hasattr(value, "start"):
+        return as_grammar(value, name).text
     return value
 
 
@@ -69,7 +69,8 @@ def read(value: Any, name: str, setting: Setting, learners: Sequence[Learner]) -
                 and (is_signed or weight >= 0)
             ):
                 raise ParameterError(
-                    f"{name} gives {head} -> {body} the weight {weight!r}: give a number, 0 or more."
+                    f"{name} gives {head} -> {body} the weight {weight!r}: "
+                    "give a number, 0 or more."
                 )
         table[head] = dict.fromkeys(table[head], 0.0) | weights
     return Given(np.array([weight for own in table.values() for weight in own.values()], float))

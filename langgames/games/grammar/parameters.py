@@ -43,7 +43,8 @@ class SceneParameters(TeamParameters):
     )
     scene: Scene | None = Field(
         default=None,
-        description="A table or CSV file of objects, with x, y, name and any attributes. By default one is drawn.",
+        description="A table or CSV file of objects, with x, y, name and any attributes. "
+        "By default one is drawn.",
     )
     situations: Count | None = Field(
         default=None,
@@ -73,7 +74,8 @@ class SceneParameters(TeamParameters):
         assert self.situations
         if self.situations > MOST_SITUATIONS:
             raise ParameterError(
-                f"{self.situations:,} situations are above the limit of {MOST_SITUATIONS:,}: give fewer as situations."
+                f"{self.situations:,} situations are above the limit of {MOST_SITUATIONS:,}: "
+                "give fewer as situations."
             )
         return setting_of(self.grammar, self.scene, self.situations, self.scene_seed)
 
@@ -104,7 +106,8 @@ class GrammarParameters(SceneParameters):
     penalised: Who = Field(default="both", description="Who learns from a mismatch.")
     teacher: bool | str | dict | list = Field(
         default=False,
-        description="A member with a frozen grammar: its productions, a file, or true for the first that will do.",
+        description="A member with a frozen grammar: its productions, a file, or true "
+        "for the first that will do.",
     )
 
     @field_validator("teacher", mode="before")

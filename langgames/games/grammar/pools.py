@@ -54,7 +54,7 @@ class Pools(NamedTuple):
 
     @apart
     def breed(self, robot: int, key: np.uint64) -> None:
-        """Keep the fittest, and replace the rest by tournament, one-point crossover and mutation."""
+        """Keep the fittest. Replace the rest by tournament, one-point crossover and mutation."""
         best, ties = 0, 0
         for number in range(self.size):
             ties = 0 if self.fitness[number] > self.fitness[best] else ties
@@ -89,7 +89,7 @@ class Pools(NamedTuple):
             self.genes[robot * len(self.offspring) + at] = below(key, at, CODON_VALUES)
 
     def shares(self, syntax: Syntax, robots: int, chosen: np.ndarray, out: np.ndarray) -> None:
-        """Each production's share of its nonterminal's uses by the robots' best; NaN without any."""
+        """Each production's share of its nonterminal's uses by the robots' best; else NaN."""
         out[:] = 0.0
         for robot in range(robots):
             for step in range(self.decode(syntax, robot, 0, chosen).choices):

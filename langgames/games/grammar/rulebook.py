@@ -44,7 +44,7 @@ class Rulebook:
         self.slots = tuple(slot for slot in slots if slot in used)
         if len(self.slots) > MOST_SLOTS:
             raise ParameterError(
-                f"There are {len(self.slots)} slots in {self.title}, above the limit of {MOST_SLOTS}."
+                f"A grammar uses at most {MOST_SLOTS} slots, and {self.title} has {len(self.slots)}."
             )
         self.chances = np.concatenate([chances_of(own) for own in self.heads.values()])
         self._check_ends()
@@ -96,7 +96,8 @@ class Rulebook:
                         f"{symbol} is an unknown slot.{guess} The scene has {', '.join(slots):.300}"
                     )
                 else:
-                    cause = f"the nonterminal {symbol} is undefined.{guess} Give it a production, or quotes if it is a word"
+                    cause = f"the nonterminal {symbol} is undefined.{guess} Give it a production, "
+                    cause += "or quotes if it is a word"
                 raise fault(self.title, production.line, cause)
 
     def _unfinished(self, usable: list[Production]) -> list[str]:
@@ -187,7 +188,7 @@ def own_productions(
             raise fault(
                 title,
                 production.line,
-                f"{production.head} is a slot, which the scene fills: give this nonterminal another name",
+                f"{production.head} is a slot, which the scene fills: rename this nonterminal",
             )
     return [production for production in written if production.head not in slots]
 

@@ -10,7 +10,7 @@ from langgames.games.grammar.habits import Habits
 from langgames.games.grammar.stalling import Stalling
 from langgames.games.grammar.survey import Survey, tally
 from langgames.games.grammar.syntax import FAILED, Syntax
-from langgames.games.ledger import CONSENSUS, OPEN, STALLED
+from langgames.games.ledger import CONSENSUS, OPEN, STALLED, Ledger
 from langgames.games.rounds import PLAYED, Stretch
 from langgames.population.meetings import Meetings
 from learning.compiler import apart
@@ -46,7 +46,7 @@ class GrammarRules(NamedTuple):
 
     @apart
     def play_together(self, minds: Minds, meetings: Meetings, stretch: Stretch) -> None:
-        """A situation's sentences are all made at its first entry. Each robot then learns in turn."""
+        """A situation's sentences are all made at its first entry. Robots then learn in turn."""
         syntax, chorus, base = self.syntax, self.chorus, stretch.base
         for i in range(stretch.first, stretch.last):
             robot = int(meetings.speakers[i])
@@ -115,12 +115,12 @@ class GrammarRules(NamedTuple):
         return uniform(meetings.keys.start, interaction) < 0.5
 
     def correct(
-        self, minds: Minds, meetings: Meetings, robot: int, seat: int, teachers: int
+        self, minds: Minds, meetings: Meetings, robot: int, seat: int, teacher: int
     ) -> None:
-        """After a mismatch with a teacher, a robot reinforces the productions of `teachers` seat."""
-        taught = self.chorus.sentences[teachers]
+        """After a mismatch, a robot reinforces the productions in the teacher's seat."""
+        taught = self.chorus.sentences[teacher]
         if taught != FAILED and taught != self.chorus.sentences[seat]:
-            self.take_up(minds, meetings, robot, teachers, 1.0)
+            self.take_up(minds, meetings, robot, teacher, 1.0)
 
     @apart
     def take_up(
@@ -153,7 +153,8 @@ class GrammarRules(NamedTuple):
             return STALLED
         return OPEN
 
-    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
+    def tally(self, minds: Minds, meetings: Meetings, ledger: Ledger, number: int) -> None:
+        row, details = ledger.rows[number], ledger.details_of(number)
         self.habits.mean_chances(self.syntax, minds, meetings, details)
         tally(row, details)
 

@@ -34,7 +34,7 @@ class Situation(NamedTuple):
     ground: Item
 
     def __str__(self) -> str:
-        figure, ground = (" ".join((*item.qualities, item.noun)) for item in self[::2])  # type: ignore[attr-defined]
+        figure, ground = (" ".join((*item.qualities, item.noun)) for item in self[::2])
         return f"({figure}, {self.relation}, {ground})"
 
 
@@ -120,10 +120,9 @@ def random_scene(situations: int, twins: Sequence[str], seed: int) -> Scene:
                 for name, two in zip(QUALITIES, words, strict=True)
             ]
         if len(set(cells) - taken) == 2:
-            new = zip(cells, map(_noun, nouns), zip(*words, strict=True), strict=True)
-            scene = Scene(
-                (*scene.items, *(Item(*cell, *rest) for cell, *rest in new)), scene.attributes
-            )  # type: ignore[arg-type]
+            new = zip(cells, nouns, zip(*words, strict=True), strict=True)
+            items = (Item(x, y, _noun(noun), qualities) for (x, y), noun, qualities in new)
+            scene = Scene((*scene.items, *items), scene.attributes)
     return scene
 
 

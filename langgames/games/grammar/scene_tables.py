@@ -99,9 +99,7 @@ def _scene(header: Iterable, rows: Iterable[tuple[int, list]], name: str, unit: 
 def _coordinate(axis: str, text: str) -> int:
     whole = re.fullmatch(r"([-+]?\d{1,7})([.,]0{1,2})?", text.replace("−", "-"))
     if not whole or abs(int(whole[1])) > _FURTHEST:
-        raise ValueError(
-            f"{axis} is {text!r:.40}, but a cell of the grid needs a whole number, up to {_FURTHEST:,}"
-        )
+        raise ValueError(f"{axis} is {text!r:.40}, but must be a whole number, up to {_FURTHEST:,}")
     return int(whole[1])
 
 

@@ -94,15 +94,16 @@ class Setting:
             raise fault(
                 title,
                 line,
-                f"no sentence can identify the situation {situation}, or tell it from {other}. {mend}",
+                f"no sentence can identify the situation {situation}, or tell it from {other}. "
+                + mend,
             )
 
     @functools.cached_property
     def convention(self) -> list[Production] | None:
-        """One production a nonterminal, with which every situation is identified, if any is found."""
-        suffices = self._identifying.all(axis=0)
+        """A production for each nonterminal that identifies all: [] if none can, None if unsure."""
+        suffices = np.all(self._identifying, axis=0)
         try:
-            return coverage.fixed_grammar(self.book, suffices.item) or []
+            return coverage.fixed_grammar(self.book, lambda slots: bool(suffices[slots])) or []
         except coverage.UndecidedError:
             return None
 

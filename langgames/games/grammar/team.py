@@ -108,7 +108,8 @@ class SceneGame(TeamGame):
         if self._graph and self._present.in_chorus and self._graph.is_directed:
             for deaf in np.setdiff1d(np.arange(self.population), self._graph.neighbours)[:1]:
                 self.notices += (
-                    f"{self._graph}: No arrow leads to {self._graph.nodes[deaf]!r}, so it hears nobody.",
+                    f"{self._graph}: No arrow leads to {self._graph.nodes[deaf]!r}, "
+                    "so it hears nobody.",
                 )
 
     def _findings(self) -> dict[str, Any]:

@@ -27,12 +27,35 @@ from learning.parameters import Count, ParameterError, Share
 
 MOST_INVENTORIES = 10**9
 
+WORD_MEASURES = (
+    Measure("words", int, "Words held by the whole team."),
+    Measure("distinct_words", int, "Different words."),
+    Measure("peak_words", int, "The highest `words` so far, after any dialogue."),
+    Measure("synonymy", float, "Words that a robot holds for a meaning, on average."),
+)
+
 # Only inhibition removes invented synonyms, so these learners need more of it here.
 LEARNER_DEFAULTS: dict[type[Learner], tuple[str, float]] = {
     RothErev: ("inhibition", 0.5),
     DeltaRule: ("inhibition", 0.5),
     RewardInaction: ("rate", 0.5),
 }
+
+
+def with_word_defaults(learner: Learner) -> Learner:
+    """The learner as it plays with invented words."""
+    if not learner.keeps_weights:
+        return learner
+    for family, (name, value) in LEARNER_DEFAULTS.items():
+        if isinstance(learner, family) and name not in learner.model_fields_set:
+            is_inherited = getattr(learner, name) == family.model_fields[name].default
+            learner = learner.replace(**{name: value}) if is_inherited else learner
+    if learner.starting_weight <= FORGOTTEN:
+        raise ParameterError(
+            f"{learner.title()} starts words at weight {learner.starting_weight:g}, where "
+            f"they are forgotten: set initial above {FORGOTTEN:g}."
+        )
+    return learner
 
 
 class NamingParameters(TeamParameters):
@@ -70,18 +93,7 @@ class NamingParameters(TeamParameters):
         return super().unrest() + ["beta of 1/3 or less"] * (0 < self.beta <= 1 / 3)
 
     def settled_learner(self, learner: Learner) -> Learner:
-        if not learner.keeps_weights:
-            return learner
-        for family, (name, value) in LEARNER_DEFAULTS.items():
-            if isinstance(learner, family) and name not in learner.model_fields_set:
-                is_inherited = getattr(learner, name) == family.model_fields[name].default
-                learner = learner.replace(**{name: value}) if is_inherited else learner
-        if learner.starting_weight <= FORGOTTEN:
-            raise ParameterError(
-                f"{learner.title()} starts words at weight {learner.starting_weight:g}, where "
-                f"they are forgotten: set initial above {FORGOTTEN:g}."
-            )
-        return learner
+        return with_word_defaults(learner)
 
 
 class NamingRobot(Robot):
@@ -100,14 +112,8 @@ class NamingRobot(Robot):
     def _read_lexicon(self, row: int) -> lexicons.Lexicon:
         meetings = self.model._meetings
         shelves = range(row, meetings.topics * meetings.population, meetings.population)
-        return ReadOnly(enumerate(map(self._inventory, shelves)))
-
-    def _inventory(self, shelf: int) -> dict[str, float]:
         held, spellings = self.model._rules.inventories, self.model._spellings
-        serials = held.vocabulary.serials[held.words_of(shelf)].tolist()
-        weights = held.weights_of(shelf).tolist() or [1.0] * len(serials)
-        ranked = sorted(zip(serials, weights, strict=True), key=lambda entry: -entry[1])
-        return ReadOnly({spellings.of(serial): weight for serial, weight in ranked})
+        return ReadOnly(enumerate(lexicons.spelt(held, shelf, spellings) for shelf in shelves))
 
 
 class NamingGame(TeamGame):
@@ -125,13 +131,7 @@ class NamingGame(TeamGame):
     headline: ClassVar = ("consensus_time", "peak_words")
     levels: ClassVar = ("efficiency", "agreement", "distinct_words")
     panels: ClassVar = ("words", "distinct_words", "efficiency")
-    measures: ClassVar = (
-        *TEAM_MEASURES,
-        Measure("words", int, "Words held by the whole team."),
-        Measure("distinct_words", int, "Different words."),
-        Measure("peak_words", int, "The highest `words` so far, after any dialogue."),
-        Measure("synonymy", float, "Words that a robot holds for an object, on average."),
-    )
+    measures: ClassVar = (*TEAM_MEASURES, *WORD_MEASURES)
 
     objects: int
 
@@ -144,7 +144,8 @@ class NamingGame(TeamGame):
                 "lower one of them."
             )
         return (
-            super().footprint(parameters) + _plan(parameters, parameters.keeps_weights).footprint()
+            super().footprint(parameters)
+            + pool.plan(parameters, parameters.objects, parameters.keeps_weights).footprint()
         )
 
     @classmethod
@@ -167,13 +168,22 @@ class NamingGame(TeamGame):
 
     def _make_rules(self) -> NamingRules:
         self._spellings = Spellings(int(self._keys.spelling))
-        plan = _plan(self._present, self._roster.keeps_weights)
+        plan = pool.plan(self._present, self.objects, self._roster.keeps_weights)
         return self._rules_around(plan.empty(self._present.forget_below), plan)
 
     def _regrouped(self, roster: Roster, sources: np.ndarray, given: Sequence) -> NamingRules:
-        plan, old = _plan(self._present, roster.keeps_weights), self._rules.inventories
+        plan, old = (
+            pool.plan(self._present, self.objects, roster.keeps_weights),
+            self._rules.inventories,
+        )
         held = lexicons.regrouped(
-            old, self._meetings.population, sources, given, plan, self._spellings
+            old,
+            self._meetings.population,
+            sources,
+            given,
+            plan,
+            self._spellings,
+            range(self.objects),
         )
         return self._rules_around(held, plan)
 
@@ -195,12 +205,10 @@ class NamingGame(TeamGame):
         )
 
     def _make_room(self) -> None:
-        rules = self._rules
-        if rules.in_use.is_crowded[0]:
-            self._rules = rules._replace(in_use=words_in_use.widened(rules.in_use))
-        else:
-            held = pool.with_room(rules.inventories)
-            self._rules = rules._replace(inventories=held, surveyor=Survey.sized_for(held))
+        held, in_use = words_in_use.with_room(self._rules.inventories, self._rules.in_use)
+        self._rules = self._rules._replace(
+            inventories=held, in_use=in_use, surveyor=Survey.sized_for(held)
+        )
 
     def _checks_on_grid(self) -> bool:
         given = self._present
@@ -217,11 +225,3 @@ class NamingGame(TeamGame):
 
     def _wording(self) -> NamingWording:
         return NamingWording(self._spellings)
-
-
-def _plan(parameters: Any, weighted: bool) -> pool.Plan:
-    """Inventories peak near 0.35 √N words in the minimal game, and higher where weights linger."""
-    count = parameters.population * parameters.objects
-    met = parameters.network.degree if parameters.network else parameters.population
-    crowd = math.sqrt(met) * (1.1 if weighted else 0.35)
-    return pool.Plan(count, min(crowd, 2 * (parameters.limit or math.inf) / count), weighted)

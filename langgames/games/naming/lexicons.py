@@ -9,16 +9,20 @@ import numpy as np
 
 from langgames.games import pool
 from langgames.games.inventories import FORGOTTEN, Inventories
+from langgames.games.robot import ReadOnly
 from langgames.games.spelling import Spellings
 from learning import ParameterError
 
 Lexicon = dict[int, dict[str, float]]
 
 
+def as_words(value: Any) -> Any:
+    return re.findall(r"[^\s,\[\]]+", value) if isinstance(value, str) else value
+
+
 def read(value: Any, name: str, objects: int, keeps_weights: bool) -> Lexicon:
     """From a word for each object, or from {object: a word, words, or {word: weight}}."""
-    if isinstance(value, str):
-        value = re.findall(r"[^\s,\[\]]+", value)
+    value = as_words(value)
     if isinstance(value, list):
         if len(value) != objects:
             raise ParameterError(
@@ -56,6 +60,14 @@ def _inventory(words: Any, name: str, keeps_weights: bool) -> dict[str, float]:
     return {word: float(weight) for word, weight in entries}
 
 
+def spelt(held: Inventories, shelf: int, spellings: Spellings) -> dict[str, float]:
+    """An inventory's words and their weights, the strongest first."""
+    serials = held.vocabulary.serials[held.words_of(shelf)].tolist()
+    weights = held.weights_of(shelf).tolist() or [1.0] * len(serials)
+    ranked = sorted(zip(serials, weights, strict=True), key=lambda entry: -entry[1])
+    return ReadOnly({spellings.of(serial): weight for serial, weight in ranked})
+
+
 def topic_of_words(inventories: Inventories, population: int) -> np.ndarray:
     """The topic of each word of the vocabulary; −1 for one that nobody holds."""
     shelves, topics = inventories.shelves, np.full(len(inventories.vocabulary.holders), -1)
@@ -71,8 +83,10 @@ def regrouped(
     lexicons: Sequence[Lexicon],
     plan: pool.Plan,
     spellings: Spellings,
+    scopes: Sequence[int],
 ) -> Inventories:
-    """As `Engine._regrouped`. A given word that is spelt as one in use for its object is that."""
+    """As `Engine._regrouped`. A given word that is spelt as one in use is that word, if their
+    topics have the same one of `scopes`."""
     shelves, serials = old.shelves.reshape(-1, population), old.vocabulary.serials.tolist()
     starts, sizes = np.zeros(
         (2, plan.inventories // len(sources), population + len(lexicons) + 1), int
@@ -80,7 +94,10 @@ def regrouped(
     starts[: len(shelves), :population] = shelves["start"]
     sizes[: len(shelves), :population] = shelves["size"]
     topics = topic_of_words(old, population) if lexicons else np.zeros(0)
-    known = {(topics[w], spellings.of(serials[w])): w for w in np.flatnonzero(topics >= 0).tolist()}
+    known = {
+        (scopes[topics[w]], spellings.of(serials[w])): w
+        for w in np.flatnonzero(topics >= 0).tolist()
+    }
     used, invented = int(old.used[0]), int(old.vocabulary.tally[0]["invented"])
     given_words: list[int] = []
     given_weights: list[float] = []
@@ -88,12 +105,12 @@ def regrouped(
         for topic, inventory in lexicon.items():
             starts[topic, source], sizes[topic, source] = used + len(given_words), len(inventory)
             for text in inventory:
-                if (topic, text) not in known:
-                    known[topic, text] = len(serials)
+                if (scopes[topic], text) not in known:
+                    known[scopes[topic], text] = len(serials)
                     serials.append(invented)
                     spellings.give(invented, text)
                     invented += 1
-                given_words.append(known[topic, text])
+                given_words.append(known[scopes[topic], text])
             given_weights += inventory.values()
     new_sizes = sizes[:, sources].ravel()
     taken = pool.places(starts[:, sources].ravel(), new_sizes)

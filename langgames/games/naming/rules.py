@@ -6,7 +6,7 @@ import numpy as np
 
 from langgames.draws import random_bits, uniform
 from langgames.games.inventories import Inventories
-from langgames.games.ledger import CONSENSUS, OPEN, STALLED
+from langgames.games.ledger import CONSENSUS, OPEN, STALLED, Ledger
 from langgames.games.naming.fetching import fetch_ahead, fetch_soon
 from langgames.games.naming.survey import Survey
 from langgames.games.rounds import OUT_OF_ROOM, PLAYED, WORTH_A_CHECK, Stretch
@@ -108,16 +108,10 @@ class NamingRules(NamedTuple):
 
     def invent(self, minds: Minds, meetings: Meetings, i: int) -> bool:
         """Give speaker `i` a new word. False if there is no room for one."""
-        vocabulary, is_listed = self.inventories.vocabulary, meetings.is_noisy(minds)
-        if vocabulary.is_full():
-            return False
-        if is_listed and not self.in_use.reserve(vocabulary, meetings.topic[i]):
-            return False
-        word = vocabulary.invent()
-        if is_listed:
-            self.in_use.add(vocabulary, meetings.topic[i], word)
-        self.inventories.adopt(minds, meetings.speaker_kind(minds, i), meetings.speakers[i], word)
-        return True
+        kind, shelf = meetings.speaker_kind(minds, i), meetings.speakers[i]
+        return self.in_use.invent(
+            self.inventories, minds, kind, shelf, meetings.topic[i], meetings.is_noisy(minds)
+        )
 
     def speak(self, minds: Minds, meetings: Meetings, i: int) -> tuple[int, int]:
         """The place of the word that speaker `i` chooses, and the word."""
@@ -151,7 +145,8 @@ class NamingRules(NamedTuple):
         expected = self.surveyor.take(inventories, self.in_use, minds, meetings, False)[0]
         return CONSENSUS if expected >= self.threshold else OPEN
 
-    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
+    def tally(self, minds: Minds, meetings: Meetings, ledger: Ledger, number: int) -> None:
+        row = ledger.rows[number]
         vocabulary = self.inventories.vocabulary
         row["words"] = vocabulary.words()
         row["distinct_words"] = vocabulary.distinct()

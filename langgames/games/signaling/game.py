@@ -1,6 +1,5 @@
 """The signaling game as a Mesa model."""
 
-import itertools
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -9,6 +8,7 @@ import numpy as np
 from langgames import memory
 from langgames.games.engine import TEAM_MEASURES
 from langgames.games.ledger import CONSENSUS
+from langgames.games.parameters import learning_bits
 from langgames.games.roster import Roster
 from langgames.games.signaling import lexicons
 from langgames.games.signaling.emerged import Signaling
@@ -148,18 +148,12 @@ class SignalingGame(TeamGame):
         given = self._present
         room = min(signals + max(8, signals // 2), MOST_SIGNALS + 1) if given.invention else signals
         memory.require(_bytes(given, room), f"Holding {signals:,} signals", self.too_large)
-        tables, rng = Tables.blank(given, signals, room), None
-        if tables.is_shared:
-            rng = np.random.default_rng(
-                [int(self._keys.start), self.interactions, self._interventions.total()]
-            )
-        lexicons.fill_naive(tables, roster, rng)
+        tables = Tables.blank(given, signals, room)
+        lexicons.fill_naive(tables, roster, self._generator() if tables.is_shared else None)
         return tables
 
     def _rules_around(self, tables: Tables, roster: Roster) -> SignalingRules:
         given, stakes, surveyor = self._present, stakes_of(self._present), Survey.sized_for(tables)
-        roles = itertools.product(("speaker", "hearer"), (given.rewarded, given.penalised))
-        learning = sum(1 << bit for bit, (role, who) in enumerate(roles) if who in ("both", role))
         rows = self.population * (1 if tables.is_shared else self.states)
         is_plain = not (tables.is_shared or tables.invents or tables.senders > 1 or stakes.slack)
         return SignalingRules(
@@ -168,7 +162,7 @@ class SignalingGame(TeamGame):
             Notes.blank(rows >= _LOOKS_AHEAD_FROM and not tables.invents),
             surveyor,
             Judge.sized_for(surveyor, self.states),
-            learning,
+            learning_bits(given.rewarded, given.penalised),
             has_fixed_roles=roster.sends is not None,
             keeps_zeros=is_plain and all(map(_keeps_zeros, roster.learners)),
         )

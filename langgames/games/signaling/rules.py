@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langgames.draws import as_draw, below, random_bits, uniform
-from langgames.games.ledger import CONSENSUS, OPEN, STALLED
+from langgames.games.ledger import CONSENSUS, OPEN, STALLED, Ledger
 from langgames.games.rounds import OUT_OF_ROOM, PLAYED, Stretch
 from langgames.games.signaling import survey as surveying
 from langgames.games.signaling.judge import Judge
@@ -236,7 +236,8 @@ class SignalingRules(NamedTuple):
         is_stuck = self.keeps_zeros and self.judge.is_stuck(self.tables, self.stakes, meetings, now)
         return STALLED if is_stuck else OPEN
 
-    def tally(self, minds: Minds, meetings: Meetings, row: np.void, details: np.ndarray) -> None:
+    def tally(self, minds: Minds, meetings: Meetings, ledger: Ledger, number: int) -> None:
+        row = ledger.rows[number]
         row["repertoire"] = self.tables.signals() - int(self.tables.invents)
         row["expected_efficiency"] = row["agreement"] = np.nan
         row["sender_payoff"] = row["receiver_payoff"] = np.nan
