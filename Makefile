@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench validate
+.PHONY: demo test test-all lint bench validate
 
 demo: $(VENV)/installed
 	$(BIN)/langgames sweep naming --population 100,300,1000,3000,10000,30000 \
 		--replicates 30 --seed 1 --workers 2 --plot figures/demo.png
 
 test: $(VENV)/installed-extras
+	$(BIN)/pytest --numprocesses 2 --quiet -m 'not thorough'
+
+test-all: $(VENV)/installed-extras
 	$(BIN)/pytest --numprocesses 2 --quiet
 
 lint: $(VENV)/installed-extras
@@ -23,6 +26,8 @@ validate: $(VENV)/installed
 bench: $(VENV)/installed
 	$(BIN)/python benchmarks/naming.py
 	$(BIN)/python benchmarks/signaling.py
+	$(BIN)/python benchmarks/grammar.py
+	$(BIN)/python benchmarks/action.py
 	$(BIN)/python benchmarks/changing_teams.py
 
 $(BIN)/pip:

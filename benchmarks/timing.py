@@ -10,9 +10,12 @@ import itertools
 import json
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for the plain simulators
 
 TURNS = 5
 SECONDS_A_TURN = 0.4
@@ -46,8 +49,21 @@ def timer(game, **parameters):
     return rate
 
 
+def plain_timer(play):
+    """The same for a function from a seed to the interactions that it played."""
+    seeds = itertools.count(1)
+
+    def rate(turn):
+        interactions, start = 0, time.process_time()
+        while time.process_time() - start < SECONDS_A_TURN:
+            interactions += play(next(seeds))
+        return interactions / (time.process_time() - start)
+
+    return rate
+
+
 def heading(title, against):
-    print(f"\n{title:44}{'million/s':>11}{against:>10}{'ratio':>7}{'range':>14}{'goal':>7}")
+    print(f"\n{title:44}{'million/s':>11}{against:>10}{'ratio':>8}{'range':>16}{'goal':>7}")
 
 
 def compare(name, ours, theirs, goal=None, turns=TURNS):
@@ -56,4 +72,4 @@ def compare(name, ours, theirs, goal=None, turns=TURNS):
     ratios = [one / other for one, other in rates]
     ratio, spread = statistics.median(ratios), f"{min(ratios):.2f}–{max(ratios):.2f}"
     verdict = f"{goal:7.2f} {'met' if ratio >= goal else 'MISSED'}" if goal else ""
-    print(f"{name:44}{our:11.1f}{their:10.1f}{ratio:7.2f}{spread:>14}{verdict}", flush=True)
+    print(f"{name:44}{our:11.1f}{their:10.3g}{ratio:8.2f}{spread:>16}{verdict}", flush=True)

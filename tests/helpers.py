@@ -1,8 +1,13 @@
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
+
+from langgames import GrammarEvolution, GrammarGame
+from langgames.games import GAMES
 
 
 def assert_same_mean(sample, expected, expected_error=0.0):
@@ -17,7 +22,13 @@ def python(*arguments, **environment):
         [sys.executable, *arguments],
         capture_output=True,
         text=True,
-        env=os.environ | {"MPLBACKEND": "Agg", "PYTHONDONTWRITEBYTECODE": "1"} | environment,
+        env=os.environ
+        | {
+            "MPLBACKEND": "Agg",
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTHONPATH": str(Path(__file__).parent),
+        }
+        | environment,
         check=False,
     )
     assert done.returncode == 0, done.stderr
@@ -26,3 +37,22 @@ def python(*arguments, **environment):
 
 def lexicons(game):
     return [robot.lexicon for robot in game.agents]
+
+
+def label(value):
+    """A test's name for a value, the same in every process."""
+    return re.sub(r" at 0x\w+", "", str(value))
+
+
+class GrammarInPairs(GrammarGame):
+    """The grammar game with rounds of random pairs, as the other games have them."""
+
+    def __init__(self, *values, **keywords):
+        super().__init__(*values, **{"schedule": "random"} | keywords)
+
+
+PAIR_GAMES = [
+    GrammarInPairs if game is GrammarGame else game
+    for game in GAMES
+    if game is not GrammarEvolution
+]

@@ -43,7 +43,7 @@ class Scene:
 
     def say(self, template, situation):
         words = self.slots[situation]
-        return " ".join([words[symbol] if symbol in words else symbol for symbol in template])
+        return " ".join([words.get(symbol, symbol) for symbol in template])
 
     def heard(self, template, situation):
         """The sentence, or None unless it identifies the situation."""

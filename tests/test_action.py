@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 import plain_action
 import pytest
-from helpers import assert_same_mean, lexicons
+from helpers import assert_same_mean, label, lexicons
 from hypothesis import given
 from hypothesis import strategies as st
 from mesa.discrete_space import Grid
@@ -34,7 +34,7 @@ def state(robot):
         (400, {"postures": 0, "places": 0, "things": 2, "held_out": 0, "width": 3, "height": 3}),
         (2000, {"mirror": False, "postures": 1, "things": 1, "places": 1}),
     ],
-    ids=str,
+    ids=label,
 )
 def test_it_learns_as_a_plain_simulator_does(games, settings):
     model, plain = ActionGame(5, **settings), []
@@ -183,7 +183,7 @@ def test_only_verbs_and_nouns_carry_over_to_commands_that_were_never_practised()
         {"mirror": False},
         {"network": nx.lollipop_graph(4, 2)},
     ],
-    ids=str,
+    ids=label,
 )
 def test_expected_efficiency_is_the_mean_success_of_each_command(settings):
     world = {"postures": 2, "things": 1, "places": 1, "perceptual_noise": 0.2}
@@ -213,10 +213,11 @@ def test_the_story_tells_request_answer_and_demonstration():
     game.step()
     one, two = game.transcript.itertuples()
     assert game.story().splitlines() == [
-        f'1. Robot {one.speaker} wants robot {one.hearer} to raise the left arm, and says "{one.said}". '
-        f"Robot {one.hearer} does nothing. Robot {one.speaker} shakes its head and shows how: it raises the left arm.",
-        f'2. Robot {two.speaker} wants robot {two.hearer} to raise the left arm, and says "{one.said}". '
-        f"Robot {two.hearer} raises the left arm. Robot {two.speaker} nods.",
+        f"1. Robot {one.speaker} wants robot {one.hearer} to raise the left arm, "
+        f'and says "{one.said}". Robot {one.hearer} does nothing. '
+        f"Robot {one.speaker} shakes its head and shows how: it raises the left arm.",
+        f"2. Robot {two.speaker} wants robot {two.hearer} to raise the left arm, "
+        f'and says "{one.said}". Robot {two.hearer} raises the left arm. Robot {two.speaker} nods.',
     ]
 
 

@@ -1,4 +1,4 @@
-"""The options of changing teams, on every game in GAMES."""
+"""The options of changing teams, on every game of pairs."""
 
 import itertools
 import json
@@ -7,22 +7,34 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import assert_same_mean, lexicons
+from helpers import PAIR_GAMES, assert_same_mean, lexicons
 from scipy import stats
 
 from langgames import ParameterError, sweep
-from langgames.games import GAMES
 from learning import LateralInhibition, RothErev
 
-pytestmark = pytest.mark.parametrize("game", GAMES)
+pytestmark = pytest.mark.parametrize("game", PAIR_GAMES)
 
 SCORES = LateralInhibition()  # with which every game agrees quickly
-LANGUAGES = {"naming": (["ba"], ["ko"]), "signaling": ([0, 1], [1, 0])}
+LANGUAGES = {
+    "naming": (["ba"], ["ko"]),
+    "signaling": ([0, 1], [1, 0]),
+    "grammar": ("FIGURE RELATION GROUND", "GROUND FIGURE RELATION"),
+    "action": ([f"ba{n}" for n in range(13)], [f"ko{n}" for n in range(13)]),
+}
 
 
 def spoken(robots):
     """The different sets of expressions that these robots prefer."""
     return {tuple(robot.expressions.values()) for robot in robots}
+
+
+def speaking(game, language):
+    """What `spoken` gives for robots with this language."""
+    (expressions,) = spoken(game(4, SCORES, language=language).agents)
+    assert None not in expressions
+    assert game.name not in ("naming", "signaling") or expressions == (*language,)
+    return expressions
 
 
 def test_turnover_replaces_each_robot_at_its_rate_by_a_naive_one(game):
@@ -58,25 +70,28 @@ def test_committed_robots_hold_their_convention_and_convert_the_rest(game):
     before = committed.get("lexicon")
     assert (len(committed), spoken(committed), spoken(model.agents)) == (
         24,
-        {(*new,)},
-        {(*old,), (*new,)},
+        {speaking(game, new)},
+        {speaking(game, old), speaking(game, new)},
     )
     assert model.run().converged
     assert committed.get("lexicon") == before
-    assert spoken(model.agents) == {(*new,)}
+    assert spoken(model.agents) == {speaking(game, new)}
 
 
 def test_noise_swaps_its_share_of_words_for_others_in_use(game):
     model = game(60, SCORES, noise=0.2, transcript=True, limit=6000, until="limit", rng=1)
     dialogues = model.run().transcript
-    assert stats.binomtest((dialogues["said"] != dialogues["heard"]).sum(), 6000, 0.2).pvalue > 1e-4
-    assert set(dialogues["heard"]) <= set(dialogues["said"])
+    said, heard = (dialogues[name].astype(str).str.split().explode() for name in ("said", "heard"))
+    assert stats.binomtest((said != heard).sum(), len(said), 0.2).pvalue > 1e-4
+    assert set(heard) <= set(said)
 
 
 @pytest.mark.parametrize(
     "settings", [{}, {"network": nx.lollipop_graph(5, 3)}], ids=["well-mixed", "network"]
 )
 def test_expected_efficiency_allows_for_noise(game, settings):
+    if game.name == "action":
+        pytest.skip("its world decides how often a command comes; test_action allows for that")
     model = game(8, SCORES, noise=0.3, limit=16, until="limit", rng=3, **settings)
     model.run()
     for robot in model.agents:
@@ -220,7 +235,7 @@ def test_bad_options_are_refused_by_name(game):
         ({"learner": ["minimal"] * 3}, "3 learners for 10 robots"),
         ({"learner": [RothErev(initial=n) for n in range(1, 11)]}, "at most 8"),
         ({"language": 7}, "language cannot be 7"),
-        ({"convention": "0 1 1", "committed": 0.5}, "convention has 3"),
+        ({"convention": "0 1 1", "committed": 0.5}, "convention has 3|0 1 1 is not a production"),
         ({"weighted": True}, "Only a graph or a file"),
         ({"network": nx.path_graph(10), "weighted": True}, "no weights"),
         ({"network": nx.path_graph(10), "directed": True}, "no directions"),

@@ -43,7 +43,7 @@ def test_list_and_help_show_everything_declared(command):
     for game in GAMES:
         for text in (listing, command(f"run {game.name} --help")[1]):
             assert all(
-                f"--{name.replace('_', '-')} " in text for name in game.Parameters.model_fields
+                f"--{name.replace('_', '-')} " in text for name in game.Parameters.parameter_names()
             )
 
 

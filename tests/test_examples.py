@@ -17,7 +17,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize(
     "name",
     [
-        module.name
+        pytest.param(
+            module.name, marks=[pytest.mark.thorough] * (module.name == "grammar_learners")
+        )
         for module in pkgutil.iter_modules(scenarios.__path__)
         if module.name not in ("references", "validation")
     ],

@@ -1,4 +1,4 @@
-"""What every game in GAMES does."""
+"""What every game of pairs does."""
 
 import copy
 import json
@@ -8,14 +8,13 @@ import mesa
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import python
+from helpers import PAIR_GAMES, python
 
 from langgames import ParameterError
-from langgames.games import GAMES
 from langgames.rows import MOST_ROWS
 from learning import LEARNERS
 
-pytestmark = pytest.mark.parametrize("game", GAMES)
+pytestmark = pytest.mark.parametrize("game", PAIR_GAMES)
 
 SETTINGS = [
     *({"learner": learner.short_name()} for learner in LEARNERS),
@@ -27,6 +26,10 @@ SETTINGS = [
     {"committed": 0.1, "turnover": 0.001},
     {"learner": "roth-erev:0.6+lateral-inhibition:0.4"},
 ]
+
+
+def is_usual(settings):
+    return "learner" not in settings and "committed" not in settings
 
 
 def doubled_efficiency(model):
@@ -41,12 +44,16 @@ def assert_same_rows(rows, complete):
     """`rows` may be fewer, and lack costly measures."""
     rows, complete = (table.set_index("interactions") for table in (rows, complete))
     shared = rows.index.intersection(complete.index)
-    assert len(shared) >= min(2, len(rows) - 1)
+    assert len(shared) >= min(2, len(rows) - 1, len(complete) - 1)
     expected = complete.loc[shared, rows.columns]
     pd.testing.assert_frame_equal(rows.loc[shared].fillna(expected), expected, check_exact=True)
 
 
-@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [pytest.param(one, marks=[] if is_usual(one) else pytest.mark.thorough) for one in SETTINGS],
+    ids=str,
+)
 def test_one_seed_gives_one_run_whatever_the_stride(game, settings):
     def new(**more):
         return game(population=41, rng=5, **{"limit": 41 * 2500} | settings | more)
@@ -58,7 +65,9 @@ def test_one_seed_gives_one_run_whatever_the_stride(game, settings):
     sliced._slice = 1
     reported = new(model_reporters={"doubled": doubled_efficiency}).run()
 
-    assert result.converged or game.name == "signaling"  # where teams may pool
+    assert (
+        result.converged or game.name != "naming"
+    )  # elsewhere teams may pool, split or take longer
     assert (stepped.outcome or "limit") == reported.outcome == result.outcome
     assert stepped.consensus_time == reported.consensus_time == result.consensus_time
     assert ending(sliced.run()) == ending(new().run(every=3)) == ending(result)
@@ -68,15 +77,17 @@ def test_one_seed_gives_one_run_whatever_the_stride(game, settings):
     assert ending(game(population=41, rng=6, limit=41 * 2500, **settings).run()) != ending(result)
 
 
-def test_the_compiler_changes_no_result(game):
+@pytest.mark.parametrize("usual", [True, pytest.param(False, marks=pytest.mark.thorough)])
+def test_the_compiler_changes_no_result(game, usual):
+    chosen = [settings for settings in SETTINGS if is_usual(settings) == usual]
     script = f"""
 import json
 from {game.__module__} import {game.__name__} as game
-results = [game(population=30, limit=1500, rng=1, **settings).run() for settings in {SETTINGS}]
+results = [game(population=30, limit=1500, rng=1, **settings).run() for settings in {chosen}]
 print(json.dumps([[result.to_dict(), result.curves.to_csv()] for result in results]))
 """
     plain = json.loads(python("-W", "error::RuntimeWarning", "-c", script, NUMBA_DISABLE_JIT="1"))
-    for settings, (fields, curves) in zip(SETTINGS, plain, strict=True):
+    for settings, (fields, curves) in zip(chosen, plain, strict=True):
         result = game(population=30, limit=1500, rng=1, **settings).run()
         assert (json.loads(json.dumps(result.to_dict())), result.curves.to_csv()) == (
             fields,
@@ -122,7 +133,7 @@ def test_a_step_is_a_round_also_after_the_end(game):
         model.step()
     rows = model.datacollector.get_model_vars_dataframe()
     assert rows["interactions"].tolist()[:5] == [0, 10, 15, 20, 30]
-    assert rows.columns.tolist() == [measure.name for measure in game.measures]
+    assert [name for name in rows if "[" not in name] == [measure.name for measure in game.measures]
     assert model.run().outcome == "limit"
 
 
@@ -242,7 +253,7 @@ def test_an_interrupted_run_goes_on_unharmed(game):
 
 def test_the_plot_draws_the_curves(game, tmp_path):
     result = game(population=50, rng=1).run()
-    assert [axes.get_ylabel() for axes in result.plot().axes if axes.lines] == [
+    assert [axes.get_ylabel() for axes in result.plot().axes[-len(game.panels) :]] == [
         name.replace("_", " ").capitalize() for name in game.panels
     ]
     (axes,) = result.plot("agreement", path=tmp_path / "new" / "run.pdf").axes

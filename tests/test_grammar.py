@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import plain_grammar
 import pytest
-from helpers import assert_same_mean, lexicons
+from helpers import assert_same_mean, label, lexicons
 from scipy import stats
 
 from langgames import GrammarEvolution, GrammarGame, ParameterError, sweep
@@ -66,7 +66,7 @@ def assert_same_curves(ours, plain):
         (3, {"teacher": {"S": 0}, "rate": 0.1}),
         (3, {"teacher": {"S": 0}, "comparison": "pairs", "rate": 0.05}),
     ],
-    ids=str,
+    ids=label,
 )
 def test_it_learns_as_a_plain_simulator_does(rounds, settings):
     plain = {"rate": 0.25} | settings
@@ -317,7 +317,7 @@ def test_a_teacher_keeps_teaching_after_changes_and_only_its_neighbours():
         {"learner.rate": 0.3, "network": "ring", "population": 20, "teacher": True},
         pytest.param({"learner": "minimal", "grammar": "recursive"}, marks=pytest.mark.thorough),
     ],
-    ids=str,
+    ids=label,
 )
 def test_stalled_teams_never_recover_and_name_their_dialects(settings):
     stalled = 0
@@ -409,7 +409,7 @@ def test_the_transcript_has_the_strings_that_were_compared(grammar):
         {"grammar": "recursive", "network": "ring"},
         {"turnover": 0.01, "noise": 0.01, "committed": 0.1},
     ],
-    ids=str,
+    ids=label,
 )
 def test_a_chorus_is_the_same_whatever_the_stride_and_in_a_copy(game, settings):
     def new():

@@ -122,7 +122,8 @@ def test_any_grammar_is_refused_by_line_or_plays_to_a_grammar_that_nltk_loads(s,
     "text",
     [
         "x,y,name,colour\n0,0,cup,dark red\n-2,1,pen,blue\n",
-        '\ufeffMy desk;;;\r\n\r\n"Shape"; Colour ;X;Y;\r\nCup;Dark Red;0,0;0;\r\n;;;;\r\nPEN;blue;-2;1,0;\r\n',
+        '\ufeffMy desk;;;\r\n\r\n"Shape"; Colour ;X;Y;\r\n'
+        "Cup;Dark Red;0,0;0;\r\n;;;;\r\nPEN;blue;-2;1,0;\r\n",
         "x\ty\tname\tcolour\n0\t0\tcup\tdark red\n\n-2.0\t1\tpen\tblue",
     ],
 )

@@ -1,4 +1,4 @@
-"""Changes between steps, on every game in GAMES."""
+"""Changes between steps, on every game of pairs."""
 
 import copy
 import pickle
@@ -6,23 +6,24 @@ import pickle
 import mesa
 import networkx as nx
 import pytest
-from helpers import lexicons
+from helpers import PAIR_GAMES, lexicons
 from hypothesis import given
 from hypothesis import strategies as st
-from test_changing_teams import LANGUAGES, SCORES, spoken
+from test_changing_teams import LANGUAGES, SCORES, speaking, spoken
 
 from langgames import ParameterError
-from langgames.games import GAMES
 from learning import RothErev
 
-pytestmark = pytest.mark.parametrize("game", GAMES)
+pytestmark = pytest.mark.parametrize("game", PAIR_GAMES)
 
-TOPICS = {"naming": "objects", "signaling": "states"}
+TOPICS = {"naming": "objects", "signaling": "states", "grammar": "situations", "action": "things"}
 PASSING = {
     "interactions",
     "rounds",
     "efficiency",
     "cumulative_efficiency",
+    "perceived_efficiency",
+    "cumulative_perceived_efficiency",
     "replaced",
     "peak_words",
 }
@@ -47,7 +48,11 @@ def assert_consistent(model):
         twin.add_robots(lexicon=robot.lexicon, **role)
     twin.remove_robots(placeholders)
     assert lexicons(twin) == [robot.lexicon for robot in robots]
-    for name in {measure.name for measure in model.measures} - PASSING:
+    # Things that are added are all practised, where a new game holds some of their commands out.
+    apart = (
+        {"expected_efficiency", "held_out_efficiency"} if getattr(model, "things", 3) > 3 else set()
+    )
+    for name in {measure.name for measure in model.measures} - PASSING - apart:
         assert getattr(model, name) == pytest.approx(getattr(twin, name)), name
 
 
@@ -133,7 +138,7 @@ def test_frozen_robots_teach_and_do_not_learn(game):
     teachers.set("lexicon", new).set("frozen", True)
     before = teachers.get("lexicon")
     assert model.run().converged
-    assert (teachers.get("lexicon"), spoken(model.agents)) == (before, {(*new,)})
+    assert (teachers.get("lexicon"), spoken(model.agents)) == (before, {speaking(game, new)})
 
 
 def test_a_robot_can_change_its_learner(game):
@@ -152,9 +157,10 @@ def test_new_topics_are_learned_beside_the_old(game):
     model = agreed(game)
     (before,) = spoken(model.agents)
     model.add_objects(2)
-    assert model.outcome is None
+    assert (model.outcome is None) == (game.name != "grammar")  # a grammar serves any situation
     assert model.run().converged
-    assert len(next(iter(spoken(model.agents)))) == len(before) + 2
+    (after,) = spoken(model.agents)
+    assert len(after) == len(before) + (6 if game.name == "action" else 2)  # a thing has 3 verbs
 
 
 @pytest.mark.parametrize("linked", [False, True])
@@ -170,10 +176,10 @@ def test_two_teams_join(game, linked):
         4,
         None,
     )
-    edges = {"naming": 780 + 6, "signaling": 400 + 4}[game.name] + len(links)
+    edges = (400 + 4 if game.name == "signaling" else 780 + 6) + len(links)
     assert (ours.graph and ours.graph.edges) == (edges if linked else None)
     assert ours.run(limit=20_000).interactions > 100
-    assert spoken(ours.agents[:40]) == {(*old,)}
+    assert spoken(ours.agents[:40]) == {speaking(game, old)}
 
 
 def test_a_network_follows_its_robots(game):

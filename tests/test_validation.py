@@ -7,12 +7,19 @@ import numpy as np
 import pytest
 
 from scenarios import validation
-from scenarios.references import CHECKS, verdicts
+from scenarios.references import CHECKS, grammar, verdicts
 
 PAGE = (Path(__file__).parent.parent / "docs" / "validation.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
+@pytest.mark.parametrize(
+    "check",
+    [
+        pytest.param(one, marks=[pytest.mark.thorough] * (one is grammar.other_learners))
+        for one in CHECKS
+    ],
+    ids=lambda check: check.__name__,
+)
 def test_known_values_are_reproduced_and_stand_in_the_docs(check):
     rows = list(check(verdicts.Tier(is_quick=True)))
     assert rows
@@ -28,9 +35,10 @@ def test_a_wrong_value_fails(monkeypatch, capsys):
         verdicts.share("share", "A book", 0.7, sample > 10, 400),
         verdicts.median("median", verdicts.SIMULATED, 10.6, sample, 400),
         verdicts.about("about", "A book", 12, sample),
+        verdicts.at_least("bound", "A book", "over 10.3", 10.3, sample),
         verdicts.always("always", "A book", True, sample > 8),
     ]
     monkeypatch.setattr(validation, "CHECKS", [lambda tier: rows])
     assert validation.main([]) == 1
     published, simulated = capsys.readouterr().out.split("## Simulated")
-    assert (published.count("FAIL"), simulated.count("FAIL")) == (5, 1)
+    assert (published.count("FAIL"), simulated.count("FAIL")) == (6, 1)

@@ -95,6 +95,13 @@ def median(what: str, source: str, expected: float, sample: Any, their_runs: int
     return Row(what, source, _number(expected), measured, len(sample), bool(passed))
 
 
+def at_least(what: str, source: str, expected: str, least: float, sample: Any) -> Row:
+    """For a bound: the mean passes unless it is below it by 4 standard errors."""
+    value, error = np.mean(sample), stats.sem(np.asarray(sample, float))
+    passed = value + STANDARD_ERRORS * error >= least
+    return Row(what, source, expected, spelt(value, 1.96 * error), len(sample), bool(passed))
+
+
 def about(what: str, source: str, expected: float, sample: Any) -> Row:
     """For a value read from a source's prose: within 15%."""
     passed = abs(np.mean(sample) / expected - 1) <= 0.15

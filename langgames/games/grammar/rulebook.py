@@ -44,7 +44,7 @@ class Rulebook:
         self.slots = tuple(slot for slot in slots if slot in used)
         if len(self.slots) > MOST_SLOTS:
             raise ParameterError(
-                f"A grammar uses at most {MOST_SLOTS} slots, and {self.title} has {len(self.slots)}."
+                f"The limit is {MOST_SLOTS} slots, and {self.title} has {len(self.slots)}."
             )
         self.chances = np.concatenate([chances_of(own) for own in self.heads.values()])
         self._check_ends()

@@ -1,0 +1,10 @@
+"""How does the time to agree on verbs and nouns grow with the team?"""
+
+from langgames import ActionGame, sweep
+
+vary = {"population": [5, 10, 20, 50, 100, 200], "utterance": ["verb-noun", "whole"]}
+study = sweep(ActionGame, vary, replicates=20, rng=1, workers=2)
+
+print(study)
+study.plot(path="figures/action_scaling.png")
+print("Saved figures/action_scaling.png")

@@ -1,0 +1,13 @@
+"""How does the time to agree on a grammar grow with the team?
+
+An interaction is a sentence where the team compares all at once, and a dialogue in pairs.
+"""
+
+from langgames import GrammarGame, sweep
+
+vary = {"population": [5, 10, 30, 100, 300, 1000], "comparison": ["team", "pairs"]}
+study = sweep(GrammarGame, vary, replicates=30, rng=1, workers=2)
+
+print(study)
+study.plot(path="figures/grammar_scaling.png")
+print("Saved figures/grammar_scaling.png")
