@@ -7,7 +7,7 @@ from langgames import GrammarGame, plots, sweep
 
 RUNS, RATES = 300, [0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7]
 
-vary = {"comparison": ["team", "pairs"], "learner.rate": RATES}
+vary: dict = {"comparison": ["team", "pairs"], "learner.rate": RATES}
 summary = sweep(GrammarGame, vary, replicates=RUNS, rng=1, limit=200_000).summary()
 summary["risk"] = summary["dialects"] / RUNS
 print(

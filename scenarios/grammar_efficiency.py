@@ -20,7 +20,8 @@ for robots in (2, 5, 10, 50, 200):
     axes.plot(rounds, mean, label=f"{robots} robots")
     axes.fill_between(rounds, *np.percentile(curves, [25, 75], axis=0), alpha=0.15, lw=0)
     print(
-        f"{robots:3} robots: efficiency {mean[0]:.3f} in round 1, and 0.9 from round {rounds[mean > 0.9][0]}"
+        f"{robots:3} robots: efficiency {mean[0]:.3f} in round 1, "
+        f"and 0.9 from round {rounds[mean > 0.9][0]}"
     )
 
 axes.set(xlabel="Round", ylabel="Communicative efficiency", xlim=(0, ROUNDS), ylim=(0, 1.01))

@@ -17,8 +17,6 @@ for axes, (grammar, runs) in zip(row, study.runs.groupby("grammar", sort=False),
         axes.step([1, *times, LIMIT], [*shares, shares[-1]], where="post", label=learner)
     axes.set(title=f"Grammar: {grammar}", xlabel="Interactions", xscale="log", xlim=(10, LIMIT))
 row[0].set_ylabel(f"Share of {RUNS} teams of 10 that have agreed")
-figure.legend(
-    *row[0].get_legend_handles_labels(), loc="outside right", frameon=False, fontsize="small"
-)
+row[1].legend(frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
 plots.finish(figure, "figures/grammar_learners.png")
 print("Saved figures/grammar_learners.png")

@@ -5,7 +5,7 @@ An interaction is a sentence where the team compares all at once, and a dialogue
 
 from langgames import GrammarGame, sweep
 
-vary = {"population": [5, 10, 30, 100, 300, 1000], "comparison": ["team", "pairs"]}
+vary: dict = {"population": [5, 10, 30, 100, 300, 1000], "comparison": ["team", "pairs"]}
 study = sweep(GrammarGame, vary, replicates=30, rng=1, workers=2)
 
 print(study)

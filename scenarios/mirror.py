@@ -20,7 +20,8 @@ for name, mirror in (("with a mirror", True), ("without", False)):
     bottom.plot(mean["body_knowledge"], clip_on=False)
     times = pd.Series([result.consensus_time for result in results if result.converged])
     print(
-        f"{name.capitalize()}, {len(times)} of {RUNS} teams agree within {GAMES:,} games, at a median of {times.median():,.0f}."
+        f"{name.capitalize()}, {len(times)} of {RUNS} teams agree within {GAMES:,} games, "
+        f"at a median of {times.median():,.0f}."
     )
 
 top.set(ylabel="Success", ylim=(0, 1), title=f"10 robots, 7 movements: mean of {RUNS} runs")

@@ -27,7 +27,8 @@ for colour, utterance in zip(plots.COLOURS, ("verb-noun", "whole"), strict=False
     )
     practised, new = mean.loc[GAMES, ["expected_efficiency", "held_out_efficiency"]]
     print(
-        f"{utterance}: after {GAMES:,} games {practised:.1%} of practised commands succeed, and {new:.1%} of the others."
+        f"{utterance}: after {GAMES:,} games {practised:.1%} of practised commands succeed, "
+        f"and {new:.1%} of the others."
     )
 print(f"Never practised: {', '.join(ActionGame().emerged.held_out)}.")
 

@@ -10,13 +10,14 @@ from langgames import ActionGame, plots
 
 RUNS = 50
 
-team = {"population": 10, "postures": 10, "things": 0, "places": 0}
+team: dict = {"population": 10, "postures": 10, "things": 0, "places": 0}
 results = [ActionGame(limit=3000, until="limit", rng=seed, **team).run() for seed in range(RUNS)]
 mean = pd.concat(result.curves for result in results).groupby("interactions").mean()
 for games, published in ((1000, "over 90%"), (2000, "about 100%")):
     true, perceived = mean.loc[games, ["efficiency", "perceived_efficiency"]]
     print(
-        f"After {games:,} games {true:.1%} succeed, and {perceived:.1%} seem to; Steels: {published}."
+        f"After {games:,} games {true:.1%} succeed, and {perceived:.1%} seem to; "
+        f"Steels: {published}."
     )
 
 figure, (top, bottom) = plots.panels(2, 1, size=(6, 5), sharex=True)

@@ -11,7 +11,7 @@ RUNS, GRAMMARS = 100, ["orders", "adjectives", "recursive"]
 figure, row = plots.panels(1, 3, size=(10, 3.6), sharey=True)
 for name, game, sentences in (
     ("reinforcement", GrammarGame, 1),
-    ("evolution", GrammarEvolution, 1 + GrammarEvolution().pool),  # type: ignore[attr-defined]
+    ("evolution", GrammarEvolution, 1 + GrammarEvolution().pool),
 ):
     study = sweep(game, {"grammar": GRAMMARS}, replicates=RUNS, rng=1)
     for axes, (grammar, runs) in zip(row, study.runs.groupby("grammar", sort=False), strict=True):

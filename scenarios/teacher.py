@@ -18,14 +18,15 @@ TEAMS: dict[str, dict] = {
 
 shares = {}
 for name, team in TEAMS.items():
-    results = [
-        GrammarGame(learner=RewardInaction(0.2), rng=seed, **team).run() for seed in range(RUNS)
+    games = [
+        GrammarGame(learner=RewardInaction(rate=0.2), rng=seed, **team) for seed in range(RUNS)
     ]
-    orders = pd.Series(result.emerged.dialects[0].pattern for result in results)
+    agreed = sum(game.run().converged for game in games)
+    orders = pd.Series(game.emerged.dialects[0].pattern for game in games)
     shares[name] = orders.value_counts(normalize=True)
-    agreed = sum(result.converged for result in results)
     print(
-        f"With {name}, {agreed} of {RUNS} teams agree, and {shares[name][HUMAN]:.0%} mostly say {HUMAN}."
+        f"With {name}, {agreed} of {RUNS} teams agree, "
+        f"and {shares[name][HUMAN]:.0%} mostly say {HUMAN}."
     )
 
 figure, (axes,) = plots.panels(size=(7.5, 4))

@@ -117,7 +117,8 @@ class Inventories(NamedTuple):
     def learn(self, minds: Minds, kind: int, shelf: int, place: int, reward: float) -> None:
         if minds.keeps_weights:
             minds.update(kind, self.weights_of(shelf), place, reward)
-            self.forget(shelf, place, minds.fails_alone and reward <= 0)
+            is_lone = self.size(shelf) == 1 and not minds.is_checked
+            self.forget(shelf, place, (minds.fails_alone and reward <= 0) or is_lone)
         elif reward > 0 and not (minds.is_eventful and self.size(shelf) == 1):
             self.keep_only(shelf, place)
 

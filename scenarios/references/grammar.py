@@ -47,7 +47,7 @@ def perfect_rounds(tier: Tier) -> Iterator[Row]:
         for (robots, rate), expected in known.items():
             runs = 1000 if robots == 10 or not parameters else 8000 // robots
             table = _in_round(
-                tier, runs, 600, population=robots, learner=RewardInaction(rate), **parameters
+                tier, runs, 600, population=robots, learner=RewardInaction(rate=rate), **parameters
             )
             what = f"{name}, {robots} robots, rate {rate}: round 600 is perfect"
             yield share(what, SIMULATED, expected, table["efficiency"] == 1, THEIR_RUNS)

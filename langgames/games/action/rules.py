@@ -125,8 +125,10 @@ class ActionRules(NamedTuple):
                     held, minds, kind, shelf, length, meetings.is_noisy(minds)
                 ):
                     return -1
-            bits = np.int64(random_bits(key, _SAYING + length) >> np.uint64(64 - CHOICE_BITS))
-            word["place"] = held.choose(minds, kind, shelf, bits)  # type: ignore[arg-type]
+            word["place"] = 0
+            if held.size(shelf) > 1:
+                bits = np.int64(random_bits(key, _SAYING + length) >> np.uint64(64 - CHOICE_BITS))
+                word["place"] = held.choose(minds, kind, shelf, int(bits))
             word["said"] = word["heard"] = held.word(shelf, word["place"])
             length += 1
         for position in range(length):
@@ -312,9 +314,6 @@ class ActionRules(NamedTuple):
         row["body_knowledge"] = knowledge / meetings.population
 
     def survey_reads(self, meetings: Meetings) -> int:
-        """An interaction here takes several times as long as a read in other games."""
-        return self.surveyor.pairs(
-            meetings
-        ) * self.inventories.vocabulary.words() // meetings.population + len(
-            self.inventories.shelves
-        )
+        """In reads of about a fifth of a game, which is longer here than elsewhere."""
+        a_pair = 2 * self.inventories.vocabulary.words() // meetings.population
+        return self.surveyor.pairs(meetings) * a_pair + len(self.inventories.shelves)
