@@ -1,6 +1,6 @@
 """Prints the table of learner × game: how often the defaults converge, and how fast."""
 
-from langgames import NamingGame, SignalingGame, sweep
+from langgames import ActionGame, GrammarGame, NamingGame, SignalingGame, sweep
 from learning import LEARNERS
 
 RUNS = 100
@@ -14,6 +14,9 @@ GAMES = {
         SignalingGame,
         {"population": 10, "states": 3, "matrix": "shared"},
     ),
+    "Grammar, 10": (GrammarGame, {}),
+    "The same, in pairs": (GrammarGame, {"comparison": "pairs"}),
+    "Action, 10": (ActionGame, {}),
 }
 
 

@@ -5,8 +5,8 @@ An interaction is a sentence where the team compares all at once, and a dialogue
 
 from langgames import GrammarGame, sweep
 
-vary: dict = {"population": [5, 10, 30, 100, 300, 1000], "comparison": ["team", "pairs"]}
-study = sweep(GrammarGame, vary, replicates=30, rng=1, workers=2)
+vary: dict = {"population": [5, 10, 20, 50, 100, 200], "comparison": ["team", "pairs"]}
+study = sweep(GrammarGame, vary, replicates=30, rng=1, limit=2 * 10**6, workers=2)
 
 print(study)
 study.plot(path="figures/grammar_scaling.png")

@@ -18,7 +18,13 @@ for name, game, sentences in (
         agreed = runs[runs["converged"]]
         costs = (agreed["consensus_time"] * sentences).sort_values()
         axes.step(costs, [(n + 1) / RUNS for n in range(len(costs))], where="post", label=name)
-        axes.set(title=grammar, xlabel="Sentences generated", xscale="log", ylim=(0, 1.02))
+        axes.set(
+            title=grammar,
+            xlabel="Sentences generated",
+            xscale="log",
+            xlim=(100, 10**5),
+            ylim=(0, 1.02),
+        )
         print(
             f"{name:13} {grammar:10} {len(agreed):3} of {RUNS} agree, at a median of "
             f"{agreed['rounds'].median():3.0f} rounds and {costs.median():6,.0f} sentences"

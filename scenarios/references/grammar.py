@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from langgames import GrammarGame
 from learning import RewardInaction
-from scenarios.references.verdicts import SIMULATED, Row, Tier, at_least, mean, share
+from scenarios.references.verdicts import SIMULATED, Row, Tier, mean, share
 
 THEIR_RUNS = 1000
 PAIRS = {"comparison": "pairs", "situations": 1}
@@ -58,7 +56,8 @@ def other_learners(tier: Tier) -> Iterator[Row]:
         for robots in (10, 50):
             table = _in_round(tier, 300, 1500, population=robots, learner=learner)
             what = f"Grammar, {learner}, {robots} robots: all prefer one order by round 1,500"
-            yield at_least(what, SIMULATED, "0.98 or more", 0.98, np.equal(table["agreement"], 1))
+            row = share(what, SIMULATED, 0.98, table["agreement"] == 1, 60)
+            yield row._replace(expected="0.98 or more")
 
 
 CHECKS = (efficiency_by_round, perfect_rounds, other_learners)
