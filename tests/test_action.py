@@ -2,6 +2,7 @@
 
 import copy
 import json
+import pickle
 from pathlib import Path
 
 import networkx as nx
@@ -308,3 +309,35 @@ def test_the_command_line_gives_the_words_and_the_story(capsys):
         .read_text()
         .startswith("interaction,speaker,hearer,topic,said,heard,act,seen")
     )
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_game_whose_grid_is_in_use_can_be_copied_again_and_again(clone):
+    game = ActionGame(60, rng=1)
+    assert all(len(cell.neighborhood) for cell in game.grid)
+    copied = clone(clone(game))
+    copied.step()
+    assert all(robot in robot.cell.agents for robot in copied.agents)
+    assert sum(not cell.is_empty for cell in copied.grid) <= 66
+
+
+def test_only_teams_that_hold_out_the_same_commands_can_join():
+    game = ActionGame()
+    game.add_objects()
+    with pytest.raises(ParameterError, match="held_out"):
+        game.join(ActionGame(things=4))
+
+
+def test_a_new_thing_gives_committed_robots_only_its_own_word():
+    game = ActionGame(committed=0.1, convention={"ball": "x"})
+    game.add_objects()
+    (robot,) = game.agents.select(lambda robot: robot.committed)
+    assert [meaning for meaning, words in robot.lexicon.items() if words] == ["ball", "key"]
+
+
+def test_synonymy_counts_practised_meanings_and_silence_is_no_success():
+    settled = ActionGame(utterance="whole", perceptual_noise=0, limit=10**5, until="limit", rng=1)
+    assert settled.run().final["synonymy"] == 1
+    mute = ActionGame(perceptual_noise=0.9, limit=500, rng=1)
+    mute.agents.set("frozen", True)
+    assert mute.run().final["cumulative_perceived_efficiency"] == 0

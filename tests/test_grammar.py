@@ -468,7 +468,7 @@ def test_chromosomes_map_by_codon_modulo_leftmost_first_with_bounded_wrapping():
 
     assert sentence([3, 4, 6, 8, 7]) == ("I see that the FIGURE is just the GROUND RELATION", 180)
     assert sentence([2, 1]) == ("just the GROUND RELATION is the FIGURE", 180)
-    assert sentence([2, 1], wraps=0) == sentence([1]) == ("", 0)
+    assert sentence([0, 1, 2], wraps=0) == sentence([1]) == ("", 0)
 
 
 def test_options_that_would_be_ignored_are_refused():
@@ -482,6 +482,7 @@ def test_options_that_would_be_ignored_are_refused():
             {"teacher": "SUBJECT -> FIGURE", "grammar": "adjectives"},
             "teacher: no sentence can identify",
         ),
+        (GrammarGame, {"teacher": "'I' 'see' 'that' S", "grammar": "recursive"}, "without end"),
         (GrammarGame, {"teacher": "missing.cfg"}, "Cannot read the teacher missing.cfg"),
         (GrammarGame, {"teacher": True, "committed": 1}, "no seat for the teacher"),
         (GrammarGame, {"language": {"S": {"FIGURE RELATION GROUND": -1}}}, "weight -1"),
@@ -541,3 +542,81 @@ def test_a_sweep_varies_grammars_and_counts_what_emerged():
     assert summary["shared_grammar"].equals(summary["converged"])
     assert (summary["dialects"] >= summary["stalled"]).all()
     assert summary["stalled"].all()
+
+
+def test_a_chromosome_that_runs_out_is_shown_as_a_failure():
+    game = GrammarEvolution(
+        grammar="S -> FIGURE RELATION GROUND | 'so' S",
+        codons=2,
+        wraps=0,
+        pool=2,
+        transcript=True,
+        rng=1,
+    )
+    game.agents[0].lexicon = {"pool": [[1, 1], [1, 1]]}
+    result = game.run(limit=10)
+    assert set(game.agents[0].expressions.values()) == {None}
+    assert pd.isna(result.transcript["said"][0])
+    assert result.transcript["identifies"].mean() == result.final["identification"] < 1
+    with pytest.raises(ParameterError, match="takes 4 choices: raise codons"):
+        GrammarEvolution(grammar="adjectives", codons=3, wraps=0)
+
+
+def test_a_pcfg_that_is_no_one_derivation_is_refused_as_a_chromosome():
+    grammar = "S -> NP RELATION NP\nNP -> FIGURE | GROUND"
+    pcfg = GrammarEvolution(grammar=grammar, rng=1).run().emerged.pcfg
+    with pytest.raises(ParameterError, match="leaves NP open"):
+        GrammarEvolution(grammar=grammar, language=pcfg)
+
+
+def test_the_pcfg_counts_a_nonterminal_only_for_those_who_use_it():
+    same = "FIGURE RELATION GROUND"
+    game = GrammarGame(
+        2, grammar=f"S -> A | B\nA -> {same} | GROUND RELATION FIGURE\nB -> {same} | RELATION"
+    )
+    for robot, head in zip(game.agents, "AB", strict=True):
+        robot.lexicon = {"S": {head: 1}, head: {same: 1}}
+    assert game.emerged.pcfg.splitlines()[:3] == [
+        "S -> A [0.5]",
+        "S -> B [0.5]",
+        f"A -> {same} [1.0]",
+    ]
+
+
+def test_a_teacher_is_sure_of_the_nonterminals_that_it_was_not_given():
+    result = GrammarGame(grammar="adjectives", teacher="PLACE 'is' SUBJECT", rng=1).run()
+    assert result.converged
+    assert (
+        result.emerged.dialects[0].pattern
+        == "RELATION GROUND_COLOUR GROUND is FIGURE_COLOUR FIGURE"
+    )
+
+
+def test_any_attribute_is_one_kind_of_word():
+    scene = [{"x": x, "y": 0, "name": "cube", "background": shade} for x, shade in enumerate("ab")]
+    slots = ["FIGURE_BACKGROUND", "RELATION", "GROUND_BACKGROUND"]
+    assert (
+        GrammarGame(
+            grammar=f"S -> {' '.join(slots)} | {' '.join(slots[::-1])}", scene=scene
+        ).comprehension
+        == 0.5
+    )
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"scene": TWINS, "grammar": "adjectives", "situations": 5},
+        {
+            "grammar": "S -> FIGURE_COLOUR FIGURE RELATION GROUND"
+            " | FIGURE RELATION GROUND_COLOUR GROUND",
+            "situations": 1,
+            "scene_seed": 2,
+        },
+    ],
+)
+def test_added_situations_leave_the_scene_and_its_numbering(settings):
+    game = GrammarGame(**settings)
+    scene, situations = game.scene, game.emerged.situations
+    game.add_objects()
+    assert (game.scene, game.emerged.situations[:-1]) == (scene, situations)

@@ -31,6 +31,7 @@ def ending(**settings):
         "\ufeff# mine\r\n\r\n  " + TEXT.replace("\n", "\r\n") + "\r\n",
         TEXT.replace("'it is'", '"it" "is"').replace(" | GROUND", "\nS -> GROUND"),
         TEXT.replace(" | GROUND", " \\\n   | GROUND") + " \\",
+        TEXT.replace(" -> ", "->"),
         "%start S\n" + "\n".join(TEXT.splitlines()[::-1]),
     ],
 )
@@ -74,6 +75,10 @@ def test_an_edited_file_is_read_again():
         ("S -> 'FIGURE' 'RELATION' 'GROUND'", "no sentence can identify.*without quotes"),
         (f"S -> {FULL} [0] | 'a' [1]", "no sentence can identify"),
         (f"%start T\nS -> {FULL}", "Line 1 .*start symbol T has no production"),
+        (f"S -> 'a' | {FULL}" + " 'x'" * 70, "no sentence can identify.*within 64 words"),
+        (f"S -> FIGURE | {FULL}" + " X" * 90_000 + "\nX -> 'x' | 'y'", "no sentence can identify"),
+        (f"%start\nS -> {FULL}", "Line 1 .*as in %start S"),
+        ("", "no production"),
         ("# nothing\n", "no production"),
         (CHAIN, "limits of 64 words, 256 productions and a depth of 64"),
         (DOUBLING, "limits of 64 words"),

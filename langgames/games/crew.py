@@ -8,9 +8,11 @@ import mesa
 import numpy as np
 
 from langgames import memory
+from langgames.draws import random_bits
 from langgames.games import ledger
 from langgames.games.engine import Engine
 from langgames.games.robot import Robot
+from langgames.games.roster import Roster
 from langgames.population import Graph
 from langgames.population.growing import Arcs, grown
 from learning import ParameterError, RuleError
@@ -139,10 +141,16 @@ class Crew(Engine):
         return self._pending
 
     def _generator(self) -> np.random.Generator:
-        """For what is drawn when the arrays are built. The seed and the history decide it."""
+        """For what is drawn at the start, or for a change that is carried out at once."""
         return np.random.default_rng(
             [int(self._keys.start), self.interactions, self._interventions.total()]
         )
+
+    def _fresh_draws(self, roster: Roster, count: int) -> np.ndarray:
+        """Uniform draws for each robot, whatever other changes are carried out with its own."""
+        with np.errstate(over="ignore"):
+            keys = random_bits(random_bits(self._keys.start, self.interactions), roster.serials)  # type: ignore[arg-type]
+            return np.ldexp(random_bits(keys[:, None], np.arange(count)) >> np.uint64(11), -53)  # type: ignore[arg-type, index]
 
     def _staying(self, leaving: Any = ()) -> np.ndarray:
         """The roster's rows, without those that have left and those that are `leaving`."""

@@ -21,6 +21,7 @@ class Roster:
     groups: tuple[str, ...]  # a name for each learner
     kinds: np.ndarray  # as `Minds` take them
     born: np.ndarray  # the interaction at which each arrived
+    serials: np.ndarray  # a number for each that never changes
     sends: np.ndarray | None  # with fixed roles, whether each is a sender
     nodes: Sequence[Hashable]
     next_node: int  # no number below it is given to a newcomer
@@ -46,7 +47,14 @@ class Roster:
             )
             learners += tuple(members.learner for members in fixed)
         return cls(
-            learners, _named(learners, ()), kinds, np.zeros(size, np.int64), sends, nodes, size
+            learners,
+            _named(learners, ()),
+            kinds,
+            np.zeros(size, np.int64),
+            np.arange(size),
+            sends,
+            nodes,
+            size,
         )
 
     @cached_property
@@ -96,6 +104,7 @@ class Roster:
             self,
             kinds=np.append(self.kinds, np.array(kinds, np.int8)),
             born=np.append(self.born, np.full(len(kinds), now)),
+            serials=np.append(self.serials, numbers),
             sends=None if self.sends is None else np.append(self.sends, sends),
             nodes=[*self.nodes, *numbers],
             next_node=numbers[-1] + 1,
@@ -106,6 +115,7 @@ class Roster:
             self,
             kinds=self.kinds[rows],
             born=self.born[rows],
+            serials=self.serials[rows],
             sends=None if self.sends is None else self.sends[rows],
             nodes=[self.nodes[row] for row in rows.tolist()],
         )

@@ -61,11 +61,12 @@ class Vocabulary(NamedTuple):
             word = (word + 1) % len(self.holders)
         self.serials[word] = tally["invented"]
         tally["invented"] += 1
-        tally["distinct"] += 1
         tally["cursor"] = word
         return word
 
     def gain(self, word: int) -> None:
+        """The word may be new, or its last holder may have lost it in this very dialogue."""
+        self.tally[0]["distinct"] += int(self.holders[word] == 0)
         self.holders[word] += 1
         self.tally[0]["words"] += 1
 

@@ -16,7 +16,7 @@ from langgames.games.action.ear import Ear
 from langgames.games.action.emerged import Dictionary
 from langgames.games.action.grid import Stage
 from langgames.games.action.parameters import ActionParameters
-from langgames.games.action.repertoire import Repertoire
+from langgames.games.action.repertoire import VERBS, Repertoire
 from langgames.games.action.robot import ActionRobot, Landmark
 from langgames.games.action.rules import ActionRules
 from langgames.games.action.survey import Survey
@@ -90,7 +90,10 @@ class ActionGame(TeamGame):
 
     @property
     def grid(self) -> OrthogonalMooreGrid:
-        """The world, whose cells hold the robots and the `landmarks`. Only actions change it."""
+        """The world, whose cells hold the robots and the `landmarks`. Only actions change it.
+
+        A grid that has to grow is replaced, so read this again after adding to the world.
+        """
         self._settle()
         if self._stage is None:
             self._stage = Stage(self._present.grid_size(), self.random)
@@ -100,6 +103,7 @@ class ActionGame(TeamGame):
     @property
     def landmarks(self) -> dict[str, Landmark]:
         """The places and the things, by name."""
+        self._make_robots()
         made = self._landmarks
         made += [
             Landmark(self, number) for number in range(len(made), len(self._repertoire.targets))
@@ -143,6 +147,9 @@ class ActionGame(TeamGame):
         if isinstance(agent, Landmark):
             raise ParameterError("Things and places cannot be removed: make a new game.")
         super().deregister_agent(agent)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_stage": None}  # Mesa's cells do not survive a copy
 
     def _show(self) -> None:
         if self._stage and self._stage.size != self._size:
@@ -271,7 +278,6 @@ class ActionGame(TeamGame):
     def join(self, other: Any, links: Iterable[tuple] | None = None) -> mesa.agent.AgentSet:
         """As in every game. The newcomers bring their bodies, and stand on free cells."""
         newcomers = super().join(other, links)
-        self._settle()
         ours, theirs = self._rules.bodies, other._rules.bodies
         ours.wiring[-len(theirs.wiring) :], ours.images[-len(theirs.images) :] = (
             theirs.wiring,
@@ -280,10 +286,21 @@ class ActionGame(TeamGame):
         self._judge_again()
         return newcomers
 
+    def _newest(self, count: int) -> mesa.agent.AgentSet:
+        self._settle()  # at once, since where a newcomer can stand depends on the world just then
+        return super()._newest(count)
+
+    def _dismiss(self, rows: list[int]) -> None:
+        super()._dismiss(rows)
+        for row in rows:
+            self._rules.world.relax(row)
+
     def _check_joinable(self, other: Any) -> None:
-        for name in ("postures", "things", "places", "utterance", "held_out"):
+        for name in ("postures", "things", "places", "utterance"):
             if getattr(self, name) != getattr(other, name):
                 raise ParameterError(f"Teams can join only if they have the same {name}.")
+        if (self._repertoire.table.is_held_out != other._repertoire.table.is_held_out).any():
+            raise ParameterError("Teams can join only if the same commands are held_out of both.")
 
     def _own_convention(self) -> dict[str, str]:
         return {
@@ -292,9 +309,8 @@ class ActionGame(TeamGame):
         }
 
     def _with_own_convention(self, lexicon: dict, topics: range) -> dict:
-        return self._own_convention() | {
-            meaning: words for meaning, words in lexicon.items() if words
-        }
+        new = len(topics) * (len(VERBS) if self._present.utterance == "whole" else 1)
+        return lexicon | dict(list(self._own_convention().items())[-new:])
 
     def _more_topics(self, count: int) -> dict[str, Any]:
         if not self.things:

@@ -34,7 +34,7 @@ class Stage:
         )
         cells = dict(zip((*robots, *landmarks), coordinates, strict=True))
         for agent, cell in self._cells.items():
-            if cells.get(agent) != cell:
+            if cells.get(agent) != cell and agent in self.grid[cell].agents:
                 self.grid[cell].remove_agent(agent)
         for agent, cell in cells.items():
             if self._cells.get(agent) != cell:

@@ -121,6 +121,8 @@ class ActionParameters(TeamParameters):
                 f"{name} has {len(value):,} words for {len(meanings):,} meanings: give one for "
                 f"each of {', '.join(meanings):.200}, or {{meaning: word}}."
             )
+        if not isinstance(value, list | dict):
+            raise ParameterError(f"{name} cannot be {value!r:.60}: give {{meaning: word}}.")
         if isinstance(value, dict):
             numbers = {meaning: number for number, meaning in enumerate(meanings)}
             for stranger in value.keys() - numbers.keys():

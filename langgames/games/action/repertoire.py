@@ -37,6 +37,7 @@ class Commands(NamedTuple):
     moves: np.ndarray  # by meaning: the movement that it asks for, or NONE
     aims: np.ndarray  # likewise the target
     is_needed: np.ndarray  # by meaning: whether it is practised
+    needed: int  # how many are
 
     def number(self, movement: int, target: int) -> int:
         if target == NONE:
@@ -81,6 +82,7 @@ class Repertoire:
             [(movement - postures, target) in held_out for movement, target in pairs]
         )
         (movements, targets), (moves, aims) = np.array(pairs).T.copy(), np.array(meanings).T.copy()
+        is_needed = np.isin(np.arange(len(meanings)), parts[~is_held_out])
         self.table = Commands(
             postures,
             places,
@@ -92,7 +94,8 @@ class Repertoire:
             len(first),
             moves,
             aims,
-            np.isin(np.arange(len(meanings)), parts[~is_held_out]),
+            is_needed,
+            int(is_needed.sum()),
         )
         self.words_of = (np.arange(len(meanings)) >= len(first)).astype(int)  # by meaning: 0 or 1
 

@@ -32,6 +32,11 @@ class _OnGrid:
 class ActionRobot(_OnGrid, Robot):
     """Its `lexicon` has, for each meaning, its words and their weights, the strongest first."""
 
+    def __init__(self, model: Any, **keywords: Any) -> None:
+        super().__init__(model, **keywords)
+        if not model._making_robots:
+            model._settle()
+
     @property
     def _stance(self) -> Any:
         row = self.index

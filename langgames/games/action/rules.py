@@ -83,7 +83,7 @@ class ActionRules(NamedTuple):
             if length < 0:
                 return i, OUT_OF_ROOM
             sight, motor = self.obey(minds, meetings, length, now, key)
-            line["seen"] = self.perceive(line["act"], uniform(key, _SEEING))
+            line["seen"] = self.perceive(line["act"], uniform(key, _SEEING)) if length else NONE
             meetings.won[i] = line["success"] = line["act"] == line["topic"]
             meetings.perceived[i] = line["seen"] == line["topic"]
             line["shown"] = line["watched"] = NONE
@@ -300,7 +300,7 @@ class ActionRules(NamedTuple):
         )
         row["words"], row["distinct_words"] = vocabulary.words(), vocabulary.distinct()
         row["peak_words"] = vocabulary.peak()
-        row["synonymy"] = vocabulary.words() / len(self.inventories.shelves)
+        row["synonymy"] = vocabulary.words() / meetings.population / self.commands.needed
         row["expected_efficiency"] = row["agreement"] = np.nan
         row["held_out_efficiency"] = row["body_knowledge"] = np.nan
 

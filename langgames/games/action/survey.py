@@ -177,7 +177,7 @@ class Survey(NamedTuple):
     def agreement(self, rules: Any, minds: Minds, meetings: Meetings) -> float:
         """Over the meanings that are practised. This also writes `favourites` and `shares`."""
         held, fans, size = rules.inventories, self.words.fans, meetings.population
-        together, needed = 0.0, 0
+        together = 0.0
         for meaning in range(len(self.shares)):
             same, most, self.favourites[meaning] = 0.0, 0.0, NONE
             for shelf in range(meaning * size, (meaning + 1) * size):
@@ -189,5 +189,4 @@ class Survey(NamedTuple):
                     same, fans[word] = same + fans[word] ** 2, 0.0
             self.shares[meaning] = most / size
             together += same * int(rules.commands.is_needed[meaning])
-            needed += int(rules.commands.is_needed[meaning])
-        return exact_chance(together / needed / size / (size - 1))
+        return exact_chance(together / rules.commands.needed / size / (size - 1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from langgames.draws import below, random_bits
 from langgames.games.grammar.counts import Counts
-from langgames.games.grammar.syntax import FAILED, MOST_WORDS, Draft, Syntax
+from langgames.games.grammar.syntax import END, FAILED, MOST_WORDS, Draft, Syntax
 from langgames.population.meetings import Meetings, line_with
 from learning.compiler import apart
 from learning.compiler.intrinsics import view
@@ -142,7 +142,7 @@ class Chorus(NamedTuple):
         for seat in (one, other):
             for choice in range(width):
                 is_made = choice < self.choices[seat]
-                self.overheard[at + choice] = self.chosen[seat * width + choice] if is_made else 0
+                self.overheard[at + choice] = self.chosen[seat * width + choice] if is_made else END
             at += width
 
 

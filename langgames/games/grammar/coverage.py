@@ -5,18 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from langgames.games.grammar.notation import Production
+from langgames.games.grammar.notation import Production, by_head
 from langgames.games.grammar.rulebook import Rulebook
 from langgames.games.grammar.syntax import MOST_DEPTH, MOST_STEPS, MOST_WORDS
 
-_MOST_SETS = 16  # kept for a nonterminal; more are merged, so no grammar is refused wrongly
-_MOST_TRIES = 20_000
+_MOST_SETS = 24  # kept for a nonterminal; more are merged, so no grammar is refused wrongly
+_MOST_TRIES = 10_000
+_LONGEST_BODY = MOST_WORDS + MOST_STEPS  # that could be finished
 
-Sets = frozenset[int]  # of slots, each as bits
-
-
-class UndecidedError(Exception):
-    """The search was given up."""
+Sets = frozenset[tuple[int, int]]  # of slots as bits, each with the fewest words that it takes
 
 
 def identifying(in_play: np.ndarray, in_scene: np.ndarray) -> np.ndarray:
@@ -32,14 +29,21 @@ def identifying(in_play: np.ndarray, in_scene: np.ndarray) -> np.ndarray:
 
 
 def fullest(book: Rulebook, usable: Sequence[Production]) -> dict[str, Sets]:
-    """For each symbol, the largest sets of slots that one of its derivations can mention."""
-    sets: dict[str, Sets] = {slot: frozenset({1 << bit}) for bit, slot in enumerate(book.slots)}
+    """For each symbol, the largest sets of slots that a derivation mentions within MOST_WORDS."""
+    sets: dict[str, Sets] = {
+        slot: frozenset({(1 << bit, 1)}) for bit, slot in enumerate(book.slots)
+    }
     sets |= dict.fromkeys(book.heads, frozenset())
+    bodies = [
+        (one, [s for s in one.body if s in sets])
+        for one in usable
+        if len(one.body) <= _LONGEST_BODY
+    ]
     for _ in range(MOST_DEPTH):
         found = {head: set(sets[head]) for head in book.heads}
-        for production in usable:
-            parts = (sets[symbol] for symbol in production.body if symbol in sets)
-            found[production.head] |= functools.reduce(_joined, parts, frozenset({0}))
+        for production, parts in bodies:
+            words = frozenset({(0, len(production.body) - len(parts))})
+            found[production.head] |= functools.reduce(_joined, map(sets.__getitem__, parts), words)
         wider = sets | {head: _largest(frozenset(own)) for head, own in found.items()}
         if wider == sets:
             break
@@ -49,17 +53,17 @@ def fullest(book: Rulebook, usable: Sequence[Production]) -> dict[str, Sets]:
 
 @functools.lru_cache(maxsize=4096)
 def _joined(one: Sets, other: Sets) -> Sets:
-    return _largest(frozenset(a | b for a in one for b in other))
+    return _largest(frozenset((a | b, m + n) for a, m in one for b, n in other))
 
 
 @functools.lru_cache(maxsize=4096)
 def _largest(sets: Sets) -> Sets:
-    kept: list[int] = []
-    for bits in sorted(sets, reverse=True):
-        if all(bits & ~larger for larger in kept):
-            kept.append(bits)
+    kept: list[tuple[int, int]] = []
+    for bits, words in sorted(sets, key=lambda entry: (entry[1], -entry[0])):
+        if words <= MOST_WORDS and all(bits & ~shorter for shorter, _ in kept):
+            kept.append((bits, words))
         if len(kept) > _MOST_SETS:
-            return frozenset({_union(sets)})
+            return frozenset({(_union(slots for slots, _ in sets), kept[0][1])})
     return frozenset(kept)
 
 
@@ -67,39 +71,40 @@ def _union(sets: Iterable[int]) -> int:
     return functools.reduce(int.__or__, sets, 0)
 
 
-def fixed_grammar(book: Rulebook, suffices: Callable[[int], bool]) -> list[Production] | None:
-    """The first choice of one production a nonterminal whose sentence mentions enough slots."""
-    reach = {symbol: _union(sets) for symbol, sets in fullest(book, book.productions).items()}
-    tries = iter(range(_MOST_TRIES))
+def fixed_grammar(
+    book: Rulebook, usable: Sequence[Production], suffices: Callable[[int], bool]
+) -> list[Production] | None:
+    """The first choice of one production a nonterminal whose sentence mentions enough slots.
 
-    def search(
-        pending: list[tuple[str, tuple]], chosen: dict, said: list[str], steps: int
-    ) -> dict | None:
-        if next(tries, None) is None:
-            raise UndecidedError
-        while pending and pending[0][0] not in book.heads and len(said) <= MOST_WORDS:
-            said, pending = [*said, pending[0][0]], pending[1:]
-        hope = _union(reach.get(symbol, 0) for symbol in (*said, *(one for one, _ in pending)))
-        if (
-            len(said) > MOST_WORDS
-            or steps + len(pending) > MOST_STEPS + MOST_WORDS
-            or not suffices(hope)
-        ):
-            return None
+    It is empty if there is none, and None if the search was given up.
+    """
+    reach = {
+        symbol: _union(slots for slots, _ in sets) for symbol, sets in fullest(book, usable).items()
+    }
+    short = (one for one in usable if len(one.body) <= _LONGEST_BODY)
+    options, tries = by_head(sorted(short, key=lambda one: -(one.chance or 0))), _MOST_TRIES
+
+    def search(pending: list[tuple[str, tuple]], chosen: dict, said: list[str], steps: int) -> dict:
+        nonlocal tries
+        tries -= 1
+        done = next((at for at, (one, _) in enumerate(pending) if one in book.heads), len(pending))
+        said, pending = [*said, *(one for one, _ in pending[:done])], pending[done:]
+        if len(said) > MOST_WORDS or steps + len(pending) > _LONGEST_BODY:
+            return {}
+        if not suffices(_union(reach.get(one, 0) for one in {*said, *(one for one, _ in pending)})):
+            return {}
         if not pending:
             return chosen
         head, above = pending[0]
         if head in above or len(above) == MOST_DEPTH or steps == MOST_STEPS:
-            return None
-        for one in (
-            [chosen[head]]
-            if head in chosen
-            else sorted(book.heads[head], key=lambda one: -(one.chance or 0))
-        ):
+            return {}
+        for one in [chosen[head]] if head in chosen else options.get(head, ()):
             inner = [(symbol, (*above, head)) for symbol in one.body]
-            if found := search(inner + pending[1:], chosen | {head: one}, said, steps + 1):
+            if tries > 0 and (
+                found := search(inner + pending[1:], chosen | {head: one}, said, steps + 1)
+            ):
                 return found
-        return None
+        return {}
 
     found = search([(book.start, ())], {}, [], 0)
-    return list(found.values()) if found else None
+    return list(found.values()) if found or tries > 0 else None

@@ -38,8 +38,9 @@ class Language:
     _rows: Mapping[str, list]  # the interactions, and each production's chance then
     _final: Mapping[str, Any]
     _nodes: Sequence[Hashable]
-    _dialects: np.ndarray  # these three as in `Survey`
+    _dialects: np.ndarray  # these four as in `Survey`
     _favourites: np.ndarray
+    _used: np.ndarray
     _sureness: float
     _is_agreed: bool
 
@@ -70,11 +71,19 @@ class Language:
         chances, rivals = self._setting.book.chances.copy(), self._setting.syntax().rivals
         final = np.array([self._final[column] for column in self._setting.columns])
         chances[rivals] = np.where(np.isnan(final), chances[rivals], final)
+        return self._by_use(self._used, chances)
+
+    def _by_use(self, uses: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+        """Each production's share of its nonterminal's uses, if there are any."""
+        chances = otherwise.copy()
+        for span in self._setting.choices.values():
+            if uses[span].any():
+                chances[span] = uses[span] / uses[span].sum()
         return chances
 
     @cached_property
     def pcfg(self) -> str:
-        """The team's mean grammar with the scene's words, as text for `nltk.PCFG.fromstring`."""
+        """How the team uses its productions, with the scene's words, for `nltk.PCFG.fromstring`."""
         return self._setting.pcfg(self._chances)
 
     @cached_property
@@ -95,12 +104,8 @@ class Language:
     def _dialect(self, rows: np.ndarray) -> Dialect:
         setting, chosen = self._setting, self._favourites[rows[0]]
         template, numbers = setting.template(chosen), range(len(self.situations))
-        chances = self._chances.copy()
-        uses = np.bincount(
-            chosen[: replayed(setting.syntax(), chosen).choices], minlength=len(chances)
-        )
-        for span in setting.choices.values():
-            chances[span] = uses[span] / uses[span].sum() if uses[span].any() else chances[span]
+        made = chosen[: replayed(setting.syntax(), chosen).choices]
+        chances = self._by_use(np.bincount(made, minlength=len(self._used)), self._chances)
         return Dialect(
             tuple(self._nodes[row] for row in rows.tolist()),
             " ".join(setting.words[symbol] for symbol in template or ()),

@@ -21,6 +21,7 @@ from learning import Learner
 from learning.minds import Committed, Evolution
 from learning.parameters import Count, ParameterError, Share
 
+_CLEAR = 0.9  # the share from which a given production is the one that is meant
 _UNUSED = ("learner", "pairing", "schedule", "threshold")
 
 
@@ -67,7 +68,12 @@ class EvolutionParameters(SceneParameters):
             raise ParameterError(
                 f"The evolution model compares the team's best, and takes no {name}: leave it out."
             )
-        return super().settled()
+        settled = super().settled()
+        if (needed := settled.setting.book.fewest_choices) > self.codons * (self.wraps + 1):
+            raise ParameterError(
+                f"The shortest sentence takes {needed} choices: raise codons or wraps."
+            )
+        return settled
 
     def settled_learner(self, learner: Learner) -> Learner:
         if type(learner) not in (Evolution, Committed):
@@ -101,7 +107,13 @@ class EvolutionParameters(SceneParameters):
         syntax, values, choices = self.setting.syntax(), np.nan_to_num(given.values), []
         draft, chosen = syntax.begin(), np.zeros(syntax.most_choices, int)
         while draft.nonterminal >= 0:
-            choices.append(int(values[slice(*syntax.first[draft.nonterminal :][:2])].argmax()))
+            own = values[slice(*syntax.first[draft.nonterminal :][:2])]
+            if own.max() < _CLEAR * own.sum():
+                raise ParameterError(
+                    f"{name} leaves {list(self.setting.book.heads)[draft.nonterminal]} open, and a "
+                    "chromosome is one derivation: give one production, or a robot.lexicon."
+                )
+            choices.append(int(own.argmax()))
             draft = syntax.expand(draft, choices[-1], chosen)
         if draft.nonterminal == ABANDONED:
             raise ParameterError(f"The productions of {name} expand without end: give others.")
@@ -159,17 +171,15 @@ class GrammarEvolution(SceneGame):
             self.notices += (
                 "The grammar's probabilities are not used: codons favour no production.",
             )
-        return self._rules_around(self._random_genes())
-
-    def _random_genes(self) -> np.ndarray:
-        return self._generator().integers(
-            CODON_VALUES,
-            size=(self.population, self._present.pool, self._present.codons),
-            dtype=np.int16,
+        shape = self.population, self._present.pool, self._present.codons
+        return self._rules_around(
+            self._generator().integers(CODON_VALUES, size=shape, dtype=np.int16)
         )
 
     def _regrouped(self, roster: Roster, sources: np.ndarray, given: Sequence) -> EvolutionRules:
-        genes = self._random_genes()
+        shape = self._present.pool, self._present.codons
+        draws = self._fresh_draws(roster, shape[0] * shape[1])
+        genes = (draws * CODON_VALUES).astype(np.int16).reshape(-1, *shape)
         old = self._rules.pools.genes.reshape(-1, *genes.shape[1:])
         known = np.concatenate([old, np.reshape(given, (-1, *genes.shape[1:])).astype(np.int16)])[
             sources

@@ -115,7 +115,7 @@ class GrammarGame(SceneGame):
         rates = [] if is_swayed else list(map(self._freezing_rate, roster.learners))
         return GrammarRules(
             setting.syntax(),
-            Habits(weights.ravel(), naive.ravel(), np.zeros(naive.shape[1])),
+            Habits(weights.ravel(), naive.ravel(), np.zeros(naive.shape[1]), self._keys.seating),
             *self._working_space(),
             Stalling.sized_for(
                 rates if max(rates, default=RESTLESS) >= 0 else [],

@@ -23,6 +23,7 @@ class Habits(NamedTuple):
     weights: np.ndarray
     naive: np.ndarray  # by group and production
     chances: np.ndarray  # working space: one robot's, as `ready` left them
+    key: np.uint64  # for the rounding of lots
 
     def vector(self, syntax: Syntax, robot: int, nonterminal: int) -> np.ndarray:
         start = robot * len(self.chances) + int(syntax.first[nonterminal])
@@ -95,7 +96,7 @@ class Habits(NamedTuple):
         What does not divide evenly is rounded at random, so few lots are a fair sample.
         """
         draft, low, high, chance = syntax.begin(), 0, lots, 1.0
-        key = random_bits(np.uint64(lots), robot)
+        key = random_bits(self.key, robot)
         while draft.nonterminal >= 0:
             first, last = (
                 int(syntax.first[draft.nonterminal]),

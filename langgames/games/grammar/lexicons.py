@@ -19,7 +19,10 @@ _DOUBT = 0.01  # the chance that a list of productions leaves to their rivals
 
 
 class Given(NamedTuple):
-    """A value for each production. Those of a nonterminal that is left out are NaN."""
+    """A value for each production. Those of a nonterminal that is left out are NaN.
+
+    Chances are completed so that they identify every situation, for a robot that cannot learn.
+    """
 
     values: np.ndarray
     softened: np.ndarray | None = None  # where they are chances: those for a robot that learns
@@ -96,6 +99,12 @@ def _from_text(text: str, name: str, setting: Setting) -> Given:
         softened[span] = chances[span] * (1 - _DOUBT * rivals.any()) + _DOUBT * rivals / max(
             rivals.sum(), 1
         )
+    if any(np.isnan(chances[span.start]) for span in setting.choices.values()):
+        usable = [book.productions[place] for place in np.flatnonzero(chances != 0)]
+        for production in setting.fixed_grammar(usable) or ():
+            if np.isnan(chances[places[production[:2]]]):
+                chances[book.spans()[production.head]] = 0.0
+                chances[places[production[:2]]] = 1.0
     return Given(chances, softened)
 
 

@@ -1,6 +1,7 @@
 """Grammars as users write them, in NLTK's CFG or PCFG notation."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -62,7 +63,7 @@ def as_grammar(value: Any, what: str = "grammar") -> Grammar:
         return Grammar("\n".join([f"%start {value.start()}", *map(_as_line, value.productions())]))
     if isinstance(value, str) and value.lower() in SHIPPED:
         return _shipped(value.lower())
-    if isinstance(value, str) and ("->" in value or "\n" in value or "|" in value or "→" in value):
+    if isinstance(value, str) and re.search(r"->|[\n|→]|^\s*$", value):
         return Grammar(value)
     if isinstance(value, str) and value.isidentifier() and not os.path.exists(value):  # noqa: PTH110 (Path raises on a long name)
         raise unknown(f"{what} or file", value, SHIPPED)
@@ -153,7 +154,9 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def _read_line(line: str, number: int, title: str) -> tuple[str, list[Production]]:
     from nltk.grammar import read_grammar, standard_nonterm_parser
 
-    lines = [line, "_ ->"] if line.startswith("%") else [line]
+    if line.startswith("%") and len(line.split()) != 2:
+        raise fault(title, number, "write the start symbol as in %start S")
+    lines = [line, "_ ->"] if line.startswith("%") else [line.replace("->", " ->", 1)]
     for has_chances in (False, True):
         try:
             head, productions = read_grammar(lines, standard_nonterm_parser, has_chances)

@@ -50,6 +50,7 @@ class Rulebook:
         self._check_ends()
         self._check_shortest()
         self.derivations, self.most_choices = self._extent()
+        self.fewest_choices = self._least(lambda one: len(self.heads[one.head]) > 1)
 
     def spans(self) -> dict[str, slice]:
         """Where in `productions` those of each nonterminal stand."""
@@ -140,14 +141,8 @@ class Rulebook:
                 )
 
     def _check_shortest(self) -> None:
-        words, steps = (dict.fromkeys(self.heads, math.inf) for _ in range(2))
-        for _ in range(MOST_DEPTH):
-            shorter = self._least(lambda body, w=words: sum(w.get(symbol, 1) for symbol in body))  # type: ignore[misc]
-            fewer = self._least(lambda body, s=steps: 1 + sum(s.get(symbol, 0) for symbol in body))  # type: ignore[misc]
-            if (shorter, fewer) == (words, steps):
-                break
-            words, steps = shorter, fewer
-        if words[self.start] > MOST_WORDS or steps[self.start] > MOST_STEPS:
+        words = self._least(lambda one: sum(symbol not in self.heads for symbol in one.body))
+        if words > MOST_WORDS or self._least(lambda one: 1) > MOST_STEPS:
             raise fault(
                 self.title,
                 self.productions[0].line,
@@ -155,8 +150,17 @@ class Rulebook:
                 f"{MOST_STEPS} productions and a depth of {MOST_DEPTH}",
             )
 
-    def _least(self, cost: Callable[[tuple[str, ...]], float]) -> dict[str, float]:
-        return {head: min(cost(one.body) for one in own) for head, own in self.heads.items()}
+    def _least(self, cost: Callable[[Production], float]) -> float:
+        """The lowest sum of `cost` over a derivation within MOST_DEPTH."""
+        least = dict.fromkeys(self.heads, math.inf)
+        costs = [(one, cost(one), [s for s in one.body if s in least]) for one in self.productions]
+        for _ in range(MOST_DEPTH):
+            earlier = least.copy()
+            for one, own, below in costs:
+                least[one.head] = min(least[one.head], own + sum(map(earlier.__getitem__, below)))
+            if least == earlier:
+                break
+        return least[self.start]
 
     def _extent(self) -> tuple[int, int]:
         """How many derivations there are, and the most choices that one takes."""

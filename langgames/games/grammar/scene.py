@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 PARTS = ("FIGURE", "RELATION", "GROUND")
+
+MOST_OBJECTS = 200
 
 SHAPES = (
     *("cube", "ball", "cone", "star", "gem", "cross", "wedge", "nut"),
@@ -96,7 +99,7 @@ def slots_for(attributes: Sequence[str] | Mapping[str, Any]) -> tuple[str, ...]:
 
 def kind_of(slot: str) -> str:
     """Slots of one kind take the same words, so only a grammar tells them apart."""
-    return slot.replace("GROUND", "FIGURE", 1)
+    return re.sub("^GROUND", "FIGURE", slot)
 
 
 def random_scene(situations: int, twins: Sequence[str], seed: int) -> Scene:
@@ -134,9 +137,7 @@ def _noun(number: int) -> str:
 def in_play(scene: Scene, count: int, seed: int, is_drawn: bool) -> tuple[Situation, ...]:
     """The situations that the team talks about. More of them begin with the same."""
     places = {item: place for place, item in enumerate(scene.items)}
-    if count >= len(scene.situations) and not is_drawn:
-        return scene.situations
-    lots = np.random.default_rng([seed, 1]).random((len(places), 200))
+    lots = np.random.default_rng([seed, 1]).random((len(places), MOST_OBJECTS))
 
     def rank(situation: Situation) -> tuple:
         figure, ground = places[situation.figure], places[situation.ground]

@@ -10,10 +10,9 @@ from typing import Any
 import pandas as pd
 
 from langgames import files
-from langgames.games.grammar.scene import Item, Scene
+from langgames.games.grammar.scene import MOST_OBJECTS, Item, Scene
 from learning import ParameterError
 
-MOST_OBJECTS = 200
 _LONGEST_FILE = 10**6  # characters
 _FURTHEST = 10**6
 _NOUNS = ("name", "shape")

@@ -75,7 +75,9 @@ class Setting:
     # What can be said.
 
     def check_identifiable(self, usable: Sequence[Production], title: str, line: int) -> None:
-        sets = list(coverage.fullest(self.book, usable)[self.book.start])
+        sets = [slots for slots, _ in coverage.fullest(self.book, usable)[self.book.start]]
+        if not sets:
+            raise fault(title, line, "its productions expand without end, or past the limits")
         for number in np.flatnonzero(~self._identifying[:, sets].any(axis=1))[:1]:
             situation = self.situations[number]
             words, mentioned = self.scene.words(situation), max(sets, key=int.bit_count, default=0)
@@ -94,18 +96,18 @@ class Setting:
             raise fault(
                 title,
                 line,
-                f"no sentence can identify the situation {situation}, or tell it from {other}. "
-                + mend,
+                f"no sentence can identify the situation {situation}, or tell it from {other}, "
+                f"within {MOST_WORDS} words. " + mend,
             )
 
     @functools.cached_property
     def convention(self) -> list[Production] | None:
         """A production for each nonterminal that identifies all: [] if none can, None if unsure."""
+        return self.fixed_grammar(self.book.productions)
+
+    def fixed_grammar(self, usable: Sequence[Production]) -> list[Production] | None:
         suffices = np.all(self._identifying, axis=0)
-        try:
-            return coverage.fixed_grammar(self.book, lambda slots: bool(suffices[slots])) or []
-        except coverage.UndecidedError:
-            return None
+        return coverage.fixed_grammar(self.book, usable, lambda slots: bool(suffices[slots]))
 
     # Showing it.
 
@@ -155,14 +157,21 @@ def _setting(grammar: Grammar, _: str, scene: Scene | None, situations: int, see
                 "asked for: ask for fewer, or put in more objects."
             )
         setting = Setting(book, scene, situations, seed, False)
-    else:  # with twins if the grammar can tell them apart, so that its adjectives have work
-        twins = [name for name in QUALITIES if set(slots_for([name])[3:]) <= set(book.slots)]
-        for attributes in (twins, twins[:1], []):
-            setting = Setting(
-                book, random_scene(situations, attributes, seed), situations, seed, True
-            )
-            if setting.convention or not attributes:
-                break
+    else:
+        setting = Setting(
+            book, random_scene(situations, _twins(book), seed), situations, seed, True
+        )
     usable = [production for production in book.productions if production.chance != 0]
     setting.check_identifiable(usable, book.title, book.productions[0].line)
     return setting
+
+
+def _twins(book: Rulebook) -> list[str]:
+    """The attributes in which drawn objects differ, so that a grammar's adjectives have work."""
+    named = [name for name in QUALITIES if set(slots_for([name])) - {"RELATION"} <= set(book.slots)]
+    for attributes in (named, named[:1]) if named else ():
+        wanted = set(slots_for(attributes)) - {"RELATION"}
+        bits = sum(1 << book.slots.index(slot) for slot in wanted)
+        if coverage.fixed_grammar(book, book.productions, lambda slots, b=bits: slots & b == b):  # type: ignore[misc]
+            return attributes
+    return []

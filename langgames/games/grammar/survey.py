@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from langgames.games.grammar.counts import Counts
-from langgames.games.grammar.syntax import FINISHED, Draft, Syntax, as_fingerprint, stirred
+from langgames.games.grammar.syntax import END, FINISHED, Draft, Syntax, as_fingerprint, stirred
 from langgames.measures import surprise
 from langgames.population.meetings import Meetings
 from learning.compiler import apart
@@ -54,7 +54,9 @@ class Survey(NamedTuple):
     dialects: np.ndarray  # a fingerprint of the sentences that it prefers, or UNDECIDED
     favourites: np.ndarray  # the choices that make those
     sureness: np.ndarray  # its chance of making them
+    used: np.ndarray  # by production: how often the team is expected to use it
     # Working space.
+    uses: np.ndarray
     chosen: np.ndarray
     team: Counts  # the sum of all robots' chances of each sentence
     own: Counts  # one robot's
@@ -66,7 +68,13 @@ class Survey(NamedTuple):
 
     @classmethod
     def sized_for(
-        cls, robots: int, situations: int, derivations: int, width: int, pool: int = 0
+        cls,
+        robots: int,
+        situations: int,
+        derivations: int,
+        width: int,
+        productions: int,
+        pool: int = 0,
     ) -> "Survey":
         """A robot with a `pool` of chromosomes says only one derivation, and can parse them all."""
         affordable = min(max(_BUDGET // (robots * situations), _FEWEST), _MOST_SPOKEN)
@@ -84,6 +92,8 @@ class Survey(NamedTuple):
             np.zeros(robots, np.int64),
             np.zeros(robots * width, np.int16),
             np.zeros(robots),
+            np.zeros(productions),
+            np.zeros(productions),
             np.zeros(width, np.int16),
             Counts.with_room(min(derivations + 1, robots * spoken) * situations),
             Counts.with_room(spoken * situations),
@@ -115,6 +125,8 @@ class Survey(NamedTuple):
             draft, end, _ = team.portion(syntax, robot, how, lot, self.lots, self.chosen)
             share, lot = (end - lot) / self.lots * int(draft.nonterminal == FINISHED), end
             finished, words, intact = finished + share, words + share * draft.length, share
+            for step in range(draft.choices if how == PLAYED else 0):
+                self.uses[self.chosen[step]] += share
             for _ in range(draft.length if how == PLAYED and meetings.is_noisy(minds) else 0):
                 intact *= 1 - meetings.noise
             for situation in range(meetings.topics if share > 0 else 0):
@@ -141,6 +153,8 @@ class Survey(NamedTuple):
             if dialect != UNDECIDED and dialect != as_fingerprint(bits):
                 return UNDECIDED, 0, 0
             dialect, fewest, choices = as_fingerprint(bits), min(fewest, identified), draft.choices
+        if choices < len(chosen):
+            chosen[choices] = END
         return dialect, fewest, choices
 
     def place(self, syntax: Syntax, team: Any, minds: Minds, meetings: Meetings, robot: int) -> int:
@@ -257,7 +271,10 @@ class Survey(NamedTuple):
     ) -> None:
         size = meetings.population
         row["agreement"] = rounded(self.gather(syntax, team, minds, meetings, PREFERRED)[0])
+        self.uses[:] = 0.0
         expected, speech = self.gather(syntax, team, minds, meetings, PLAYED)
+        for production in range(len(self.used)):
+            self.used[production] = self.uses[production]
         row["sentence_length"] = speech.words / speech.finished if speech.finished else np.nan
         understood = 0.0
         for listener in range(self.listeners):

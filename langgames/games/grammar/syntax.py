@@ -110,9 +110,11 @@ def as_fingerprint(bits: np.uint64) -> int:
 
 
 def replayed(syntax: Syntax, chosen: np.ndarray) -> Draft:
-    """The derivation that made these choices. It leaves its template in `syntax`."""
+    """The derivation that made these choices, up to any END. It leaves its template in `syntax`."""
     draft = syntax.begin()
     while draft.nonterminal >= 0:
+        if chosen[draft.choices] == END:
+            return draft._replace(nonterminal=ABANDONED)
         draft = syntax.expand(
             draft, chosen[draft.choices] - syntax.first[draft.nonterminal], chosen
         )

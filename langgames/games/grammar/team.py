@@ -78,6 +78,7 @@ class SceneGame(TeamGame):
             self._roster.nodes,
             survey.dialects.copy(),
             survey.favourites.reshape(len(survey.dialects), -1).copy(),
+            survey.used.copy(),
             survey.sureness.mean(),
             self._ledger.clock["standing"].item() == CONSENSUS,
         )
@@ -128,7 +129,14 @@ class SceneGame(TeamGame):
             chorus.Chorus.seated(
                 seats, width, book.derivations, given.weighted, LINES_A_CALL * given.transcript
             ),
-            Survey.sized_for(self.population, self.situations, book.derivations, width, pool),
+            Survey.sized_for(
+                self.population,
+                self.situations,
+                book.derivations,
+                width,
+                len(book.productions),
+                pool,
+            ),
         )
 
     def _own_convention(self) -> list[str]:

@@ -141,6 +141,8 @@ class SignalingGame(TeamGame):
     def _regrouped(self, roster: Roster, sources: np.ndarray, given: Sequence) -> SignalingRules:
         old = self._rules.tables
         tables = self._naive_tables(roster, old.signals() if old.invents else self.signals)
+        if tables.is_shared:
+            tables.weights[:] = self._fresh_draws(roster, tables.block).ravel()
         lexicons.copy_into(tables, roster, old, sources, given)
         return self._rules_around(tables, roster)
 
