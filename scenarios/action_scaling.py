@@ -2,7 +2,7 @@
 
 from langgames import ActionGame, sweep
 
-vary: dict = {"population": [5, 10, 20, 50, 100, 200], "utterance": ["verb-noun", "whole"]}
+vary: dict = {"population": [5, 10, 30, 100, 300], "utterance": ["verb-noun", "whole"]}
 study = sweep(ActionGame, vary, replicates=20, rng=1, workers=2)
 
 print(study)

@@ -173,8 +173,13 @@ class Game:
             done = self.act(hearer, motor, target)
 
         seen = self.see(done, self.commands)
+        blamed = self.rng.randrange(len(said)) if seen is None else None
         for place, (meaning, word) in enumerate(zip(self.parts(wish), said, strict=True)):
-            if seen == wish or seen is None or self.parts(seen)[place : place + 1] != [meaning]:
+            if (
+                seen == wish
+                or place == blamed
+                or (seen and self.parts(seen)[place : place + 1] != [meaning])
+            ):
                 speaker.learn(meaning, word, seen == wish)
         if seen != wish:
             understood = self.demonstrate(speaker, hearer, wish, said, taken, readings)

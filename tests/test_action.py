@@ -62,6 +62,10 @@ def test_the_defaults_converge(population):
     assert runs["converged"].mean() >= 0.95
 
 
+def test_two_word_commands_do_not_hold_a_large_team_up():
+    assert ActionGame(1000, limit=2 * 10**6, rng=1).run().converged
+
+
 @given(
     st.integers(2, 6),
     st.integers(0, 2),

@@ -41,8 +41,10 @@ WORD = np.dtype(
 _REDRAWS = 8  # of a command that the world forbids
 
 # The purposes of a game's draws. The last three take several.
-HEARERS_WALK, SPEAKERS_WALK, _HEARERS_MOTOR, _SPEAKERS_MOTOR, _SEEING, _WATCHING = range(6)
-_SAYING, _READING, _ASKING = 6, 8, 10
+HEARERS_WALK, SPEAKERS_WALK, _HEARERS_MOTOR, _SPEAKERS_MOTOR, _SEEING, _WATCHING, _BLAMING = range(
+    7
+)
+_SAYING, _READING, _ASKING = 7, 9, 11
 
 
 class ActionRules(NamedTuple):
@@ -88,7 +90,7 @@ class ActionRules(NamedTuple):
             meetings.perceived[i] = line["seen"] == line["topic"]
             line["shown"] = line["watched"] = NONE
             line["was_shown"] = length > 0 and not meetings.perceived[i]
-            self.speaker_learns(minds, meetings, length)
+            self.speaker_learns(minds, meetings, length, key)
             if line["was_shown"]:
                 self.demonstrate(now, key)
             self.hearer_learns(minds, meetings, length, sight, motor)
@@ -209,17 +211,20 @@ class ActionRules(NamedTuple):
     def learn(self, minds: Minds, kind: int, shelf: int, place: int, reward: float) -> None:
         self.inventories.learn(minds, kind, shelf, place, reward)
 
-    def speaker_learns(self, minds: Minds, meetings: Meetings, length: int) -> None:
-        """A failure counts against the words whose part the speaker did not see done."""
+    def speaker_learns(self, minds: Minds, meetings: Meetings, length: int, key: np.uint64) -> None:
+        """A failure counts against the words whose part the speaker did not see done.
+
+        If it saw nothing, it blames one at random: blaming both keeps large teams from agreeing.
+        """
         line = self.latest[0]
         kind, is_success = meetings.kind(minds, line["speaker"]), line["seen"] == line["topic"]
         for position in range(length if learns(kind) and self.is_taught(0, is_success) else 0):
             word = self.words[position]
-            if (
-                is_success
-                or line["seen"] == NONE
-                or self.commands.parts[2 * line["seen"] + position] != word["meaning"]
-            ):
+            if line["seen"] == NONE:
+                is_blamed = position == below(key, _BLAMING, length)
+            else:
+                is_blamed = self.commands.parts[2 * line["seen"] + position] != word["meaning"]
+            if is_success or is_blamed:
                 shelf = word["meaning"] * meetings.population + line["speaker"]
                 self.learn(minds, kind, shelf, word["place"], 1.0 if is_success else 0.0)
 
