@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from langgames import GrammarEvolution, GrammarGame
 from langgames.games import GAMES
@@ -55,4 +56,10 @@ PAIR_GAMES = [
     GrammarInPairs if game is GrammarGame else game
     for game in GAMES
     if game is not GrammarEvolution
+]
+
+# The machinery of changing teams is shared, so the quick tests try it on one game.
+CHANGING_GAMES = [
+    pytest.param(game, marks=[pytest.mark.thorough] * (game.name != "naming"))
+    for game in PAIR_GAMES
 ]

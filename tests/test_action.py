@@ -332,6 +332,7 @@ def test_only_teams_that_hold_out_the_same_commands_can_join():
         game.join(ActionGame(things=4))
 
 
+@pytest.mark.thorough
 def test_a_new_thing_gives_committed_robots_only_its_own_word():
     game = ActionGame(committed=0.1, convention={"ball": "x"})
     game.add_objects()

@@ -7,13 +7,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import PAIR_GAMES, assert_same_mean, lexicons
+from helpers import CHANGING_GAMES, assert_same_mean, lexicons
 from scipy import stats
 
 from langgames import ParameterError, sweep
 from learning import LateralInhibition, RothErev
 
-pytestmark = pytest.mark.parametrize("game", PAIR_GAMES)
+pytestmark = pytest.mark.parametrize("game", CHANGING_GAMES)
 
 SCORES = LateralInhibition()  # with which every game agrees quickly
 LANGUAGES = {

@@ -14,12 +14,11 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(
-            module.name, marks=[pytest.mark.thorough] * (module.name == "grammar_learners")
-        )
+        module.name
         for module in pkgutil.iter_modules(scenarios.__path__)
         if module.name not in ("references", "validation")
     ],

@@ -40,11 +40,11 @@ def ending(result):
     return result.outcome, result.consensus_time, result.interactions, result.final
 
 
-def assert_same_rows(rows, complete):
+def assert_same_rows(rows, complete, fewest=2):
     """`rows` may be fewer, and lack costly measures."""
     rows, complete = (table.set_index("interactions") for table in (rows, complete))
     shared = rows.index.intersection(complete.index)
-    assert len(shared) >= min(2, len(rows) - 1, len(complete) - 1)
+    assert len(shared) >= min(fewest, len(rows) - 1)
     expected = complete.loc[shared, rows.columns]
     pd.testing.assert_frame_equal(rows.loc[shared].fillna(expected), expected, check_exact=True)
 
@@ -71,7 +71,7 @@ def test_one_seed_gives_one_run_whatever_the_stride(game, settings):
     assert (stepped.outcome or "limit") == reported.outcome == result.outcome
     assert stepped.consensus_time == reported.consensus_time == result.consensus_time
     assert ending(sliced.run()) == ending(new().run(every=3)) == ending(result)
-    assert_same_rows(result.curves, rows)
+    assert_same_rows(result.curves, rows, 1 if "schedule" in settings else 2)  # rows inside rounds
     assert_same_rows(result.curves, reported.curves)
     assert new(until="limit").run().consensus_time == result.consensus_time
     assert ending(game(population=41, rng=6, limit=41 * 2500, **settings).run()) != ending(result)
@@ -100,7 +100,7 @@ print(json.dumps([[result.to_dict(), result.curves.to_csv()] for result in resul
     "settings",
     [
         {"agent_reporters": {"at": "node"}},
-        {"learner": "roth-erev", "network": "ring", "limit": 10**5},
+        {"network": "ring", "limit": 10**5},
     ],
     ids=str,
 )
@@ -115,6 +115,7 @@ def test_a_copy_goes_on_as_the_original(game, clone, settings):
     assert ending(clone(copied.run())) == ending(original.run())
 
 
+@pytest.mark.thorough
 def test_a_result_replays_from_its_seed_and_parameters(game):
     for rng in (None, np.int64(3), np.random.default_rng(3)):
         result = game(

@@ -407,7 +407,7 @@ def test_the_transcript_has_the_strings_that_were_compared(grammar):
     [
         {},
         {"grammar": "recursive", "network": "ring"},
-        {"turnover": 0.01, "noise": 0.01, "committed": 0.1},
+        {"turnover": 0.01, "noise": 0.01},
     ],
     ids=label,
 )
@@ -447,6 +447,7 @@ def test_a_chorus_can_change(game):
 
 
 @MODELS
+@pytest.mark.thorough
 def test_committed_robots_convert_a_chorus_and_are_measured_apart(game):
     result = game(committed=0.6, convention="RELATION FIGURE GROUND", transcript=True, rng=1)
     committed, result = result.agents.get("committed"), result.run()

@@ -6,7 +6,7 @@ import pickle
 import mesa
 import networkx as nx
 import pytest
-from helpers import PAIR_GAMES, lexicons
+from helpers import CHANGING_GAMES, lexicons
 from hypothesis import given
 from hypothesis import strategies as st
 from test_changing_teams import LANGUAGES, SCORES, speaking, spoken
@@ -14,7 +14,7 @@ from test_changing_teams import LANGUAGES, SCORES, speaking, spoken
 from langgames import ParameterError
 from learning import RothErev
 
-pytestmark = pytest.mark.parametrize("game", PAIR_GAMES)
+pytestmark = pytest.mark.parametrize("game", CHANGING_GAMES)
 
 TOPICS = {"naming": "objects", "signaling": "states", "grammar": "situations", "action": "things"}
 PASSING = {

@@ -58,6 +58,7 @@ GRADED = [[1, 0.4, 0], [0.3, 1, 0.3], [0, 0.2, 0.8]]
     ],
     ids=lambda value: " ".join(f"{k}={v}" for k, v in value.items() if isinstance(k, str)),
 )
+@pytest.mark.thorough
 def test_kernels_match_plain_python_in_distribution(pairs, team, rules):
     plain = np.array([plain_signaling.play(seed, 200, pairs, **rules) for seed in range(300)]).T
     runs = sweep(
