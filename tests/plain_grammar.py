@@ -15,11 +15,9 @@ class Scene:
         pairs = itertools.permutations(range(len(objects)), 2)
         self.all = [(f, r, g) for f, g in pairs if (r := self.relation(objects[f], objects[g]))]
         assert set(situations) <= set(self.all)
-        self.situations, self.slots, self.known = (
-            situations,
-            {s: self.fill(s) for s in self.all},
-            {},
-        )
+        self.situations = situations
+        self.slots = {s: self.fill(s) for s in self.all}
+        self.known = {}
 
     @classmethod
     def of(cls, game):

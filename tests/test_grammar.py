@@ -130,11 +130,9 @@ def test_measures_follow_from_the_sentences_that_robots_can_say(grammar, network
     game = GrammarGame(
         5, RewardInaction(0.3), network, grammar=grammar, limit=400, until="limit", rng=1
     )
-    final, scene, rules = (
-        game.run().final,
-        plain_grammar.Scene.of(game),
-        plain_grammar.read(game.grammar.text),
-    )
+    final = game.run().final
+    scene = plain_grammar.Scene.of(game)
+    rules = plain_grammar.read(game.grammar.text)
     templates, said = [templates_of(robot, rules) for robot in game.agents], defaultdict(Counter)
     for (robot, own), situation in itertools.product(enumerate(templates), scene.situations):
         for template, chance in own.items():
@@ -162,11 +160,9 @@ def test_comprehension_is_what_nltks_parser_makes_of_the_sentences():
     game = GrammarGame(
         4, RewardInaction(0.3), grammar="adjectives", limit=640, until="limit", rng=2
     )
-    final, scene, rules = (
-        game.run().final,
-        plain_grammar.Scene.of(game),
-        plain_grammar.read(game.grammar.text),
-    )
+    final = game.run().final
+    scene = plain_grammar.Scene.of(game)
+    rules = plain_grammar.read(game.grammar.text)
     nouns, colours = ({one[name] for one in scene.objects} for name in ("name", "colour"))
     words = {"FIGURE": nouns, "GROUND": nouns, "FIGURE_COLOUR": colours, "GROUND_COLOUR": colours}
     lexical = [
@@ -428,10 +424,8 @@ def test_a_chorus_is_the_same_whatever_the_stride_and_in_a_copy(game, settings):
 
 @MODELS
 def test_a_chorus_can_change(game):
-    ours, theirs = (
-        game(12, language="GROUND RELATION FIGURE", rng=1),
-        game(3, language="FIGURE GROUND RELATION"),
-    )
+    ours = game(12, language="GROUND RELATION FIGURE", rng=1)
+    theirs = game(3, language="FIGURE GROUND RELATION")
     assert ours.run().consensus_time == 1
     before = lexicons(ours)[1:] + lexicons(theirs)
     ours.agents[0].remove()

@@ -190,13 +190,11 @@ class Engine(Model):
         given, roster = self.parameters, self._roster
         members = given.fixed_members(self.population)
         names = ["language"] * (given.language is not None) + [one.lexicon for one in members]
-        values = (
-            self._own_convention() if (v := getattr(given, n)) is None or v is True else v
-            for n in names
-        )
-        lexicons = [
-            given.read_lexicon(v, n, roster.learners) for v, n in zip(values, names, strict=True)
-        ]
+        lexicons = []
+        for name in names:
+            value = getattr(given, name)
+            value = self._own_convention() if value is None or value is True else value
+            lexicons.append(given.read_lexicon(value, name, roster.learners))
         sources = np.arange(self.population)
         if given.language is not None:
             sources[:] = self.population

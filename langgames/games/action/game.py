@@ -114,10 +114,8 @@ class ActionGame(TeamGame):
     def emerged(self) -> Dictionary:
         """The team's words and its world as they stand."""
         self._current()
-        is_agreed, surveyor = (
-            self._ledger.clock["standing"].item() == CONSENSUS,
-            self._rules.surveyor,
-        )
+        is_agreed = self._ledger.clock["standing"].item() == CONSENSUS
+        surveyor = self._rules.surveyor
         return Dictionary(
             "shared words" if is_agreed else "unsettled",
             self._repertoire,
@@ -204,12 +202,10 @@ class ActionGame(TeamGame):
         return self._rules_around(state, bodies, self._plan(self._roster).empty(given.forget_below))
 
     def _regrouped(self, roster: Roster, sources: np.ndarray, given: Sequence) -> ActionRules:
-        old, rows, rng, repertoire = (
-            self._rules,
-            self._staying(),
-            self._generator(),
-            self._repertoire,
-        )
+        old = self._rules
+        rows = self._staying()
+        rng = self._generator()
+        repertoire = self._repertoire
         robots = len(old.world.stances)
         self._size = tuple(map(max, self._size, self._present.grid_size()))  # it never shrinks
         return self._rules_around(
@@ -279,10 +275,8 @@ class ActionGame(TeamGame):
         """As in every game. The newcomers bring their bodies, and stand on free cells."""
         newcomers = super().join(other, links)
         ours, theirs = self._rules.bodies, other._rules.bodies
-        ours.wiring[-len(theirs.wiring) :], ours.images[-len(theirs.images) :] = (
-            theirs.wiring,
-            theirs.images,
-        )
+        ours.wiring[-len(theirs.wiring) :] = theirs.wiring
+        ours.images[-len(theirs.images) :] = theirs.images
         self._judge_again()
         return newcomers
 

@@ -136,22 +136,16 @@ class ActionRules(NamedTuple):
         for position in range(length):
             if meetings.mishears(minds, 2 * now + position):
                 held.vocabulary.distinct()
-                confusion, word = (
-                    random_bits(meetings.keys.confusion, 2 * now + position),
-                    self.words[position],
-                )
+                confusion = random_bits(meetings.keys.confusion, 2 * now + position)
+                word = self.words[position]
                 word["heard"] = self.in_use.other_than(
                     held.vocabulary, position, word["said"], confusion
                 )
-        line["said"], line["heard"] = (
-            serials[self.words[0]["said"]],
-            serials[self.words[0]["heard"]],
-        )
+        line["said"] = serials[self.words[0]["said"]]
+        line["heard"] = serials[self.words[0]["heard"]]
         if length == 2:
-            line["second_said"], line["second_heard"] = (
-                serials[self.words[1]["said"]],
-                serials[self.words[1]["heard"]],
-            )
+            line["second_said"] = serials[self.words[1]["said"]]
+            line["second_heard"] = serials[self.words[1]["heard"]]
         return length
 
     def obey(
@@ -174,10 +168,8 @@ class ActionRules(NamedTuple):
                 )
                 word["reading"], known = commands.meanings(position)[0] + best, known + 1
                 meaning = self.ear.meanings[word["reading"]]
-                sight, target = (
-                    max(sight, commands.moves[meaning]),
-                    max(target, commands.aims[meaning]),
-                )
+                sight = max(sight, commands.moves[meaning])
+                target = max(target, commands.aims[meaning])
         line["act"] = NONE
         if known == 0 or known < length:
             return NONE, NONE

@@ -41,10 +41,8 @@ class Survey(NamedTuple):
         held, commands, size = rules.inventories, rules.commands, meetings.population
         for stage in range(2):
             for meaning in range(len(commands.moves)):
-                word, position = (
-                    held.favourite(minds, meaning * size),
-                    int(meaning >= commands.second_from),
-                )
+                word = held.favourite(minds, meaning * size)
+                position = int(meaning >= commands.second_from)
                 for robot in range(size if commands.is_needed[meaning] else 0):
                     if stage == 0 and (
                         word < 0 or held.favourite(minds, meaning * size + robot) != word
@@ -110,11 +108,9 @@ class Survey(NamedTuple):
         if is_noisy:
             self.count_evoked(rules, minds, meetings, hearer)
         for meaning in range(len(self.conveyed)):
-            shelf, position, chance = (
-                meaning * meetings.population + speaker,
-                int(meaning >= commands.second_from),
-                0.0,
-            )
+            shelf = meaning * meetings.population + speaker
+            position = int(meaning >= commands.second_from)
+            chance = 0.0
             self.words.weigh(held, minds, kind, shelf, is_blurred)
             for place in range(held.size(shelf)):
                 if self.words.chances[place] > 0:

@@ -147,10 +147,8 @@ def arranged(
     holders[stances["holding"][carriers]] = carriers
     is_free = np.ones(cells + 1, bool)  # the last stands for NONE
     is_free[spots] = is_free[stances["cell"]] = is_free[NONE] = False
-    loose, arriving = (
-        np.flatnonzero((spots == NONE) & (holders == NONE)),
-        np.flatnonzero(stances["cell"] == NONE),
-    )
+    loose = np.flatnonzero((spots == NONE) & (holders == NONE))
+    arriving = np.flatnonzero(stances["cell"] == NONE)
     drawn = rng.choice(np.flatnonzero(is_free), len(loose) + len(arriving), replace=False)
     spots[loose], stances["cell"][arriving] = drawn[: len(loose)], drawn[len(loose) :]
     occupants, landmarks = np.full((2, cells + 1), NONE, np.int32)

@@ -98,10 +98,8 @@ class Habits(NamedTuple):
         draft, low, high, chance = syntax.begin(), 0, lots, 1.0
         key = random_bits(self.key, robot)
         while draft.nonterminal >= 0:
-            first, last = (
-                int(syntax.first[draft.nonterminal]),
-                syntax.options(draft.nonterminal) - 1,
-            )
+            first = int(syntax.first[draft.nonterminal])
+            last = syntax.options(draft.nonterminal) - 1
             offset = uniform(key, low * MOST_STEPS + draft.choices)
             start, end, passed, choice = low, low, 0.0, -1
             while end <= lot:

@@ -137,10 +137,8 @@ class GrammarParameters(SceneParameters):
             self.model_copy(update={"comparison": comparison, "schedule": schedule})
         )
         if not isinstance(self.teacher, bool):
-            weights, book = (
-                settled.read_lexicon(self.teacher, "teacher", [Teacher()]).values,
-                settled.setting.book,
-            )
+            weights = settled.read_lexicon(self.teacher, "teacher", [Teacher()]).values
+            book = settled.setting.book
             usable = [book.productions[place] for place in np.flatnonzero(weights != 0)]
             settled.setting.check_identifiable(usable, "the teacher", 1)
         return settled

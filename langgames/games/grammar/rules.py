@@ -54,10 +54,8 @@ class GrammarRules(NamedTuple):
                 chorus.compare(
                     syntax, self.habits, minds, meetings, int(meetings.topic[i]), base + i
                 )
-            reward, kind = (
-                chorus.book(syntax, minds, meetings, base, i),
-                meetings.speaker_kind(minds, i),
-            )
+            reward = chorus.book(syntax, minds, meetings, base, i)
+            kind = meetings.speaker_kind(minds, i)
             reward = chorus.efficiency[0] if self.rewarded == TEAM else reward
             who = self.rewarded if reward > 0 else self.penalised if reward == 0 else NOBODY
             if (
@@ -75,10 +73,8 @@ class GrammarRules(NamedTuple):
     def play_in_pairs(self, minds: Minds, meetings: Meetings, stretch: Stretch) -> None:
         syntax, chorus, base = self.syntax, self.chorus, stretch.base
         for i in range(stretch.first, stretch.last):
-            pair, situation = (
-                (int(meetings.speakers[i]), int(meetings.hearers[i])),
-                int(meetings.topic[i]),
-            )
+            pair = (int(meetings.speakers[i]), int(meetings.hearers[i]))
+            situation = int(meetings.topic[i])
             for seat in range(2):
                 chorus.say(
                     syntax,

@@ -284,10 +284,8 @@ class Survey(NamedTuple):
         row["comprehension"] = rounded(understood / self.listeners / (size - 1) / meetings.topics)
         if not meetings.links.well_mixed():
             expected = self.between_neighbours(syntax, team, minds, meetings, PLAYED)
-        row["expected_efficiency"], row["identification"] = (
-            rounded(expected),
-            rounded(speech.identified),
-        )
+        row["expected_efficiency"] = rounded(expected)
+        row["identification"] = rounded(speech.identified)
         self.team.clear()
         for robot in range(size):
             self.place(syntax, team, minds, meetings, robot)
