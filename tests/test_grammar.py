@@ -1,19 +1,17 @@
-"""The grammar game against a plain simulator, NLTK and theory."""
+"""What teams do in the two grammar models, and what they report."""
 
 import copy
-import itertools
 import json
 import pickle
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
-import networkx as nx
 import nltk
 import numpy as np
 import pandas as pd
 import plain_grammar
 import pytest
-from helpers import assert_same_mean, label, lexicons
+from helpers import label, lexicons
 from scipy import stats
 
 from langgames import GrammarEvolution, GrammarGame, ParameterError, sweep
@@ -33,178 +31,6 @@ TWINS = [  # the cubes differ only in colour, and both are left of the ball
     {"x": 1, "y": 0, "shape": "cube", "colour": "blue"},
     {"x": 4, "y": 1, "shape": "ball", "colour": "red"},
 ]
-
-
-def efficiencies(runs, rounds, game=GrammarGame, measure="efficiency", **settings):
-    limit = rounds * game(**settings).round_length
-    results = (
-        game(limit=limit, until="limit", rng=seed, **settings).run(every=1) for seed in range(runs)
-    )
-    return np.array([result.curves[measure][1:] for result in results])
-
-
-def assert_same_curves(ours, plain):
-    for part in np.array_split(range(ours.shape[1]), 3):
-        theirs = np.array(plain)[:, part].mean(axis=1)
-        assert_same_mean(ours[:, part].mean(axis=1), theirs.mean(), stats.sem(theirs))
-
-
-@pytest.mark.parametrize(
-    ("rounds", "settings"),
-    [
-        (21, {}),
-        (45, {"grammar": "adjectives"}),
-        (21, {"grammar": "recursive"}),
-        (21, {"grammar": AMBIGUOUS}),
-        (21, {"rewarded": "one", "penalised": "one", "penalty": 0.05}),
-        (45, {"rewarded": "team", "penalised": "team", "penalty": 0.05}),
-        (21, {"penalised": "team", "penalty": 0.3}),
-        (21, {"graph": nx.lollipop_graph(3, 3)}),
-        (6, {"comparison": "pairs"}),
-        (6, {"comparison": "pairs", "rewarded": "one", "penalised": "nobody", "penalty": 0.5}),
-        (3, {"comparison": "pairs", "rewarded": "team", "penalised": "team", "penalty": 0.01}),
-        (3, {"teacher": {"S": 0}, "rate": 0.1}),
-        (3, {"teacher": {"S": 0}, "comparison": "pairs", "rate": 0.05}),
-    ],
-    ids=label,
-)
-def test_it_learns_as_a_plain_simulator_does(rounds, settings):
-    plain = {"rate": 0.25} | settings
-    grammar, ours = plain.pop("grammar", "orders"), {"population": 6}
-    for name, value in plain.items():
-        key = {"rate": "learner.rate", "penalty": "learner.penalty", "graph": "network"}.get(
-            name, name
-        )
-        ours[key] = bool(value) if name == "teacher" else value
-    game = GrammarGame(grammar=grammar, **ours)
-    scene = plain_grammar.Scene.of(game)
-    theirs = [
-        plain_grammar.play(game.grammar.text, scene, 6, rounds, seed, **plain)
-        for seed in range(100)
-    ]
-    assert_same_curves(efficiencies(300, rounds, grammar=grammar, **ours), theirs)
-
-
-@pytest.mark.parametrize("grammar", ["orders", "adjectives", "recursive"])
-def test_it_evolves_as_a_plain_simulator_does(grammar):
-    game = GrammarEvolution(5, grammar=grammar)
-    theirs = [
-        plain_grammar.evolve(game.grammar.text, plain_grammar.Scene.of(game), 5, 6, seed)
-        for seed in range(120)
-    ]
-    assert_same_curves(
-        efficiencies(400, 6, GrammarEvolution, "matches", population=5, grammar=grammar), theirs
-    )
-
-
-def derivations(rules, chances, symbols):
-    """Every template, with its chance."""
-    if not symbols:
-        yield (), 1.0
-    elif symbols[0] not in rules:
-        yield from (
-            ((symbols[0], *rest), p) for rest, p in derivations(rules, chances, symbols[1:])
-        )
-    else:
-        for body in rules[symbols[0]]:
-            chance = chances.get(symbols[0], {}).get(body, 1.0)
-            yield from ((t, chance * p) for t, p in derivations(rules, chances, body + symbols[1:]))
-
-
-def templates_of(robot, rules):
-    chances = {
-        head: {
-            tuple(body.replace("'", "").split()): w / sum(own.values()) for body, w in own.items()
-        }
-        for head, own in robot.lexicon.items()
-    }
-    templates = Counter()
-    for template, chance in derivations(rules, chances, ("S",)):
-        templates[template] += chance
-    return templates
-
-
-@pytest.mark.parametrize("network", [None, nx.lollipop_graph(3, 2)], ids=["well-mixed", "network"])
-@pytest.mark.parametrize("grammar", ["orders", "adjectives", AMBIGUOUS])
-def test_measures_follow_from_the_sentences_that_robots_can_say(grammar, network):
-    game = GrammarGame(
-        5, RewardInaction(0.3), network, grammar=grammar, limit=400, until="limit", rng=1
-    )
-    final = game.run().final
-    scene = plain_grammar.Scene.of(game)
-    rules = plain_grammar.read(game.grammar.text)
-    templates, said = [templates_of(robot, rules) for robot in game.agents], defaultdict(Counter)
-    for (robot, own), situation in itertools.product(enumerate(templates), scene.situations):
-        for template, chance in own.items():
-            said[robot, situation][scene.heard(template, situation)] += chance
-    pairs = network.edges if network else itertools.combinations(range(5), 2)
-    matches = [
-        sum(chance * said[b, s][sentence] for sentence, chance in said[a, s].items() if sentence)
-        for (a, b), s in itertools.product(pairs, scene.situations)
-    ]
-    assert final["expected_efficiency"] == pytest.approx(np.mean(matches))
-    assert final["identification"] == pytest.approx(
-        1 - np.mean([one[None] for one in said.values()])
-    )
-    assert final["sentence_length"] == pytest.approx(
-        np.mean([sum(len(t) * p for t, p in own.items()) for own in templates])
-    )
-    preferred = [robot.expressions for robot in game.agents]
-    assert final["dialects"] == len({tuple(one.values()) for one in preferred})
-    assert final["agreement"] == pytest.approx(
-        np.mean([a[s] == b[s] for a, b in itertools.combinations(preferred, 2) for s in a])
-    )
-
-
-def test_comprehension_is_what_nltks_parser_makes_of_the_sentences():
-    game = GrammarGame(
-        4, RewardInaction(0.3), grammar="adjectives", limit=640, until="limit", rng=2
-    )
-    final = game.run().final
-    scene = plain_grammar.Scene.of(game)
-    rules = plain_grammar.read(game.grammar.text)
-    nouns, colours = ({one[name] for one in scene.objects} for name in ("name", "colour"))
-    words = {"FIGURE": nouns, "GROUND": nouns, "FIGURE_COLOUR": colours, "GROUND_COLOUR": colours}
-    lexical = [
-        f"{slot} -> '{word}' [{1 / len(own):.9f}]" for slot, own in words.items() for word in own
-    ]
-    understood = []
-    for listener, speaker in itertools.permutations(game.agents, 2):
-        own = [line for line in listener.pcfg.splitlines() if line.split()[0] not in words]
-        parser = nltk.ViterbiParser(nltk.PCFG.fromstring(own + lexical))
-        for situation in scene.situations:
-            understood.append(0)
-            for template, chance in templates_of(speaker, rules).items():
-                (tree,) = parser.parse(scene.say(template, situation).split())
-                fits = [
-                    s
-                    for s in scene.all
-                    if all(scene.slots[s].get(slot, word) == word for word, slot in tree.pos())
-                ]
-                understood[-1] += chance * (
-                    fits == [situation] and bool(scene.heard(template, situation))
-                )
-    assert 0.3 < final["comprehension"] == pytest.approx(np.mean(understood))
-    assert GrammarGame().comprehension == 0.5  # the order alone tells the two nouns apart
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"grammar": "recursive", "population": 40},
-        {"grammar": "adjectives", "noise": 0.1},
-        {"network": nx.karate_club_graph(), "weighted": True},
-        {"network": nx.DiGraph([(0, 1), (1, 2), (2, 0), (0, 2), (2, 3)]), "directed": True},
-    ],
-    ids=["recursive", "noise", "weighted", "directed"],
-)
-def test_expected_efficiency_is_what_a_frozen_team_gets(settings):
-    game = GrammarGame(learner=RewardInaction(0.2), until="limit", rng=1, **settings)
-    game.run(limit=15 * game.round_length)
-    game.agents.set("frozen", True)
-    expected = game.expected_efficiency
-    rows = game.run(every=1, limit=615 * game.round_length).curves
-    assert_same_mean(rows["efficiency"][-600:], expected)
 
 
 def test_grammar_does_work_where_objects_differ_only_in_colour():
@@ -453,19 +279,6 @@ def test_committed_robots_convert_a_chorus_and_are_measured_apart(game):
     assert result.final["cumulative_efficiency[committed]"] == pytest.approx(own.mean())
 
 
-def test_chromosomes_map_by_codon_modulo_leftmost_first_with_bounded_wrapping():
-    def sentence(codons, **settings):
-        pool = {"pool": [codons, codons]}
-        game = GrammarEvolution(
-            grammar="recursive", pool=2, codons=len(codons), language=pool, **settings
-        )
-        return game.emerged.dialects[0].pattern, game.matches
-
-    assert sentence([3, 4, 6, 8, 7]) == ("I see that the FIGURE is just the GROUND RELATION", 180)
-    assert sentence([2, 1]) == ("just the GROUND RELATION is the FIGURE", 180)
-    assert sentence([0, 1, 2], wraps=0) == sentence([1]) == ("", 0)
-
-
 def test_options_that_would_be_ignored_are_refused():
     for game, settings, message in [
         (GrammarGame, {"comparison": "team", "pairing": "edge"}, "no use for a pairing"),
@@ -539,31 +352,6 @@ def test_a_sweep_varies_grammars_and_counts_what_emerged():
     assert summary["stalled"].all()
 
 
-def test_a_chromosome_that_runs_out_is_shown_as_a_failure():
-    game = GrammarEvolution(
-        grammar="S -> FIGURE RELATION GROUND | 'so' S",
-        codons=2,
-        wraps=0,
-        pool=2,
-        transcript=True,
-        rng=1,
-    )
-    game.agents[0].lexicon = {"pool": [[1, 1], [1, 1]]}
-    result = game.run(limit=10)
-    assert set(game.agents[0].expressions.values()) == {None}
-    assert pd.isna(result.transcript["said"][0])
-    assert result.transcript["identifies"].mean() == result.final["identification"] < 1
-    with pytest.raises(ParameterError, match="takes 4 choices: raise codons"):
-        GrammarEvolution(grammar="adjectives", codons=3, wraps=0)
-
-
-def test_a_pcfg_that_is_no_one_derivation_is_refused_as_a_chromosome():
-    grammar = "S -> NP RELATION NP\nNP -> FIGURE | GROUND"
-    pcfg = GrammarEvolution(grammar=grammar, rng=1).run().emerged.pcfg
-    with pytest.raises(ParameterError, match="leaves NP open"):
-        GrammarEvolution(grammar=grammar, language=pcfg)
-
-
 def test_the_pcfg_counts_a_nonterminal_only_for_those_who_use_it():
     same = "FIGURE RELATION GROUND"
     game = GrammarGame(
@@ -584,17 +372,6 @@ def test_a_teacher_is_sure_of_the_nonterminals_that_it_was_not_given():
     assert (
         result.emerged.dialects[0].pattern
         == "RELATION GROUND_COLOUR GROUND is FIGURE_COLOUR FIGURE"
-    )
-
-
-def test_any_attribute_is_one_kind_of_word():
-    scene = [{"x": x, "y": 0, "name": "cube", "background": shade} for x, shade in enumerate("ab")]
-    slots = ["FIGURE_BACKGROUND", "RELATION", "GROUND_BACKGROUND"]
-    assert (
-        GrammarGame(
-            grammar=f"S -> {' '.join(slots)} | {' '.join(slots[::-1])}", scene=scene
-        ).comprehension
-        == 0.5
     )
 
 

@@ -15,6 +15,7 @@ from langgames.games.robot import Robot
 from langgames.games.roster import Roster
 from langgames.population import Graph
 from langgames.population.growing import Arcs, grown
+from langgames.result import Emerged
 from learning import ParameterError, RuleError
 
 _BYTES_A_ROBOT = 400  # as a Mesa agent
@@ -247,12 +248,21 @@ class Crew(Engine):
     def _unrest(self) -> list[str]:
         return super()._unrest() + ["interventions"] * self._changes_itself
 
+    @property
+    def emerged(self) -> Emerged | None:
+        """The language as it stands, in a game that describes it."""
+        return None
+
+    def _agrees_now(self) -> bool:
+        """Whether consensus held when the team was last measured."""
+        return self._ledger.clock["standing"].item() == ledger.CONSENSUS
+
     def _findings(self) -> dict[str, Any]:
         done = tuple((*key, count) for key, count in self._interventions.items())
         self._current()
-        is_lost = self.outcome == "consensus" and self._ledger.clock["standing"] != ledger.CONSENSUS
         return {
-            "consensus_lost": bool(is_lost),
+            "consensus_lost": self.outcome == "consensus" and not self._agrees_now(),
+            "emerged": self.emerged,
             "interventions": done,
             "_transcript": self._transcript(),
         }

@@ -20,6 +20,12 @@ MOST_ROBOTS = 10**8
 Role = Literal["both", "speaker", "hearer", "nobody"]
 
 
+def team_size(usual: int) -> Any:
+    """The declaration of a game's `population`."""
+    description = f"The number of robots. By default {usual}, or the nodes of a graph or file."
+    return Field(default=None, ge=2, le=MOST_ROBOTS, description=description)
+
+
 class FixedMembers(NamedTuple):
     """Robots that start with a lexicon, and never learn."""
 
@@ -34,12 +40,7 @@ class TeamParameters(RunParameters):
     usual_population: ClassVar[int] = 100
     spreads_by_hearing: ClassVar[bool] = False  # whether only hearers take on others' words
 
-    population: Count | None = Field(
-        default=None,
-        ge=2,
-        le=MOST_ROBOTS,
-        description="The number of robots. By default 100, or the nodes of a graph or file.",
-    )
+    population: Count | None = team_size(usual_population)
     learner: Learner | Mix = Field(description="How each robot learns and chooses.")
     network: Network | Graph | None = Field(
         default=None,

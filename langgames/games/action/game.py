@@ -23,7 +23,6 @@ from langgames.games.action.survey import Survey
 from langgames.games.action.wording import ActionWording
 from langgames.games.engine import TEAM_MEASURES
 from langgames.games.inventories import Inventories
-from langgames.games.ledger import CONSENSUS
 from langgames.games.naming import lexicons
 from langgames.games.naming.game import WORD_MEASURES
 from langgames.games.parameters import learning_bits
@@ -96,7 +95,7 @@ class ActionGame(TeamGame):
         """
         self._settle()
         if self._stage is None:
-            self._stage = Stage(self._present.grid_size(), self.random)
+            self._stage = Stage(self._size, self.random)
             self._show()
         return self._stage.grid
 
@@ -114,10 +113,9 @@ class ActionGame(TeamGame):
     def emerged(self) -> Dictionary:
         """The team's words and its world as they stand."""
         self._current()
-        is_agreed = self._ledger.clock["standing"].item() == CONSENSUS
         surveyor = self._rules.surveyor
         return Dictionary(
-            "shared words" if is_agreed else "unsettled",
+            "shared words" if self._agrees_now() else "unsettled",
             self._repertoire,
             self._spellings,
             surveyor.favourites.copy(),
@@ -170,9 +168,6 @@ class ActionGame(TeamGame):
     @property
     def _repertoire(self) -> Repertoire:
         return self._present.repertoire
-
-    def _findings(self) -> dict[str, Any]:
-        return super()._findings() | {"emerged": self.emerged}
 
     def _topics(self) -> int:
         return len(self._repertoire.table.practised)

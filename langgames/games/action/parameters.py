@@ -10,7 +10,7 @@ from langgames.games.action.repertoire import Repertoire, held_out_of, repertoir
 from langgames.games.mix import Mix
 from langgames.games.naming import lexicons
 from langgames.games.naming.game import with_word_defaults
-from langgames.games.parameters import MOST_ROBOTS, Role, TeamParameters
+from langgames.games.parameters import Role, TeamParameters, team_size
 from learning import LateralInhibition, Learner
 from learning.parameters import Count, ParameterError, Share, unknown
 
@@ -23,12 +23,7 @@ class ActionParameters(TeamParameters):
     usual_population: ClassVar = 10
     spreads_by_hearing: ClassVar = True
 
-    population: Count | None = Field(
-        default=None,
-        ge=2,
-        le=MOST_ROBOTS,
-        description="The number of robots. By default 10, or the nodes of a graph or file.",
-    )
+    population: Count | None = team_size(usual_population)
     learner: Learner | Mix = Field(
         default=LateralInhibition(), description="How each robot learns and chooses its words."
     )
@@ -85,7 +80,8 @@ class ActionParameters(TeamParameters):
         settled = super().settled()
         settled._first_things = self.things
         settled.grid_size()
-        return settled.with_lexicons_checked() if settled.repertoire else settled
+        held_out_of(self.places, self.things, self.held_out)  # refuses too large a share
+        return settled.with_lexicons_checked()
 
     def settled_learner(self, learner: Learner) -> Learner:
         return with_word_defaults(learner)

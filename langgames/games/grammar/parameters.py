@@ -12,7 +12,7 @@ from langgames.games.grammar.scene import Scene
 from langgames.games.grammar.scene_tables import as_scene
 from langgames.games.grammar.setting import MOST_SITUATIONS, Setting, setting_of
 from langgames.games.mix import Mix
-from langgames.games.parameters import MOST_ROBOTS, FixedMembers, TeamParameters, plain_copy
+from langgames.games.parameters import FixedMembers, TeamParameters, plain_copy, team_size
 from learning import Learner, RewardInaction
 from learning.minds import Teacher
 from learning.parameters import Count, ParameterError
@@ -26,12 +26,7 @@ class SceneParameters(TeamParameters):
     )
     usual_population: ClassVar = 10
 
-    population: Count | None = Field(
-        default=None,
-        ge=2,
-        le=MOST_ROBOTS,
-        description="The number of robots. By default 10, or the nodes of a graph or file.",
-    )
+    population: Count | None = team_size(usual_population)
     schedule: Literal["random", "all-pairs"] | None = Field(  # type: ignore[assignment]
         default=None,
         description="In pairs, a round is `population` random ones, or all neighbours on every "
@@ -86,9 +81,8 @@ class SceneParameters(TeamParameters):
     def settled(self) -> Self:
         situations = self.situations or (len(self.scene.situations) if self.scene else 4)
         settled = TeamParameters.settled(self.model_copy(update={"situations": situations}))
-        if settled.setting:
-            settled.with_lexicons_checked()
-        return settled
+        _ = settled.setting  # refuses a grammar that does not suit the scene
+        return settled.with_lexicons_checked()
 
 
 class GrammarParameters(SceneParameters):

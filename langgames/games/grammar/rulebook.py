@@ -163,7 +163,7 @@ class Rulebook:
         return least[self.start]
 
     def _extent(self) -> tuple[int, int]:
-        """How many derivations there are, and the most choices that one takes."""
+        """How many derivations there are, and the most choices that one takes, at least 1."""
         calls = self._calls()
         if not nx.is_directed_acyclic_graph(calls):
             return ENDLESS, MOST_STEPS
@@ -180,7 +180,7 @@ class Rulebook:
             counts[head] = min(sum(each), ENDLESS)
             below = max(sum(choices.get(symbol, 0) for symbol in one.body) for one in own)
             choices[head] = min(below + (len(own) > 1), MOST_STEPS)
-        return counts[self.start], choices[self.start]
+        return counts[self.start], max(choices[self.start], 1)
 
 
 def own_productions(

@@ -61,7 +61,7 @@ class Setting:
             fillers.ravel(),
             np.array([kinds.index(kind) for kind in kinds], np.int32),
             self._identifying.ravel(),
-            max(book.most_choices, 1),
+            book.most_choices,
         )
         self.choices = {
             head: span for head, span in book.spans().items() if len(book.heads[head]) > 1

@@ -11,7 +11,6 @@ from langgames.games.grammar.scene import Scene
 from langgames.games.grammar.setting import Setting
 from langgames.games.grammar.survey import Survey
 from langgames.games.grammar.wording import GrammarWording, Phrasebook
-from langgames.games.ledger import CONSENSUS
 from langgames.games.robot import Robot
 from langgames.games.team import TeamGame
 from langgames.measures import Measure
@@ -80,7 +79,7 @@ class SceneGame(TeamGame):
             survey.favourites.reshape(len(survey.dialects), -1).copy(),
             survey.used.copy(),
             survey.sureness.mean(),
-            self._ledger.clock["standing"].item() == CONSENSUS,
+            self._agrees_now(),
         )
 
     @classmethod
@@ -113,9 +112,6 @@ class SceneGame(TeamGame):
                     "so it hears nobody.",
                 )
 
-    def _findings(self) -> dict[str, Any]:
-        return super()._findings() | {"emerged": self.emerged}
-
     def _topics(self) -> int:
         return self.situations
 
@@ -124,7 +120,7 @@ class SceneGame(TeamGame):
 
     def _working_space(self, pool: int = 0) -> tuple[chorus.Chorus, Survey]:
         given, book = self._present, self._setting.book
-        seats, width = self.population if given.in_chorus else 2, max(book.most_choices, 1)
+        seats, width = self.population if given.in_chorus else 2, book.most_choices
         return (
             chorus.Chorus.seated(
                 seats, width, book.derivations, given.weighted, LINES_A_CALL * given.transcript

@@ -7,7 +7,6 @@ import numpy as np
 
 from langgames import memory
 from langgames.games.engine import TEAM_MEASURES
-from langgames.games.ledger import CONSENSUS
 from langgames.games.parameters import learning_bits
 from langgames.games.roster import Roster
 from langgames.games.signaling import lexicons
@@ -85,11 +84,8 @@ class SignalingGame(TeamGame):
             rules.stakes,
             final,
             surveyor.sureness.item(),
-            self._ledger.clock["standing"].item() == CONSENSUS,
+            self._agrees_now(),
         )
-
-    def _findings(self) -> dict[str, Any]:
-        return super()._findings() | {"emerged": self.emerged}
 
     def _topics(self) -> int:
         return self.states
@@ -136,7 +132,10 @@ class SignalingGame(TeamGame):
                 "matrix='shared' gives one.",
             )
         signals = given.signals + given.invention
-        return self._rules_around(self._naive_tables(self._roster, signals), self._roster)
+        tables = self._naive_tables(self._roster, signals)
+        if tables.is_shared:
+            self._generator().random(out=tables.weights)
+        return self._rules_around(tables, self._roster)
 
     def _regrouped(self, roster: Roster, sources: np.ndarray, given: Sequence) -> SignalingRules:
         old = self._rules.tables
@@ -151,7 +150,8 @@ class SignalingGame(TeamGame):
         room = min(signals + max(8, signals // 2), MOST_SIGNALS + 1) if given.invention else signals
         memory.require(_bytes(given, room), f"Holding {signals:,} signals", self.too_large)
         tables = Tables.blank(given, signals, room)
-        lexicons.fill_naive(tables, roster, self._generator() if tables.is_shared else None)
+        if not tables.is_shared:  # a shared matrix starts at random
+            lexicons.fill_naive(tables, roster)
         return tables
 
     def _rules_around(self, tables: Tables, roster: Roster) -> SignalingRules:

@@ -144,11 +144,7 @@ def _softened(chosen: np.ndarray) -> np.ndarray:
     return chosen * (1 - _DOUBT) + (1 - chosen) * _DOUBT / (chosen.shape[-1] - 1)
 
 
-def fill_naive(tables: Tables, roster: Roster, rng: np.random.Generator | None) -> None:
-    """`rng` is for a shared matrix, which starts at random."""
-    if rng:
-        rng.random(out=tables.weights)
-        return
+def fill_naive(tables: Tables, roster: Roster) -> None:
     minds, starts = assembled(roster.learners), np.zeros((2, len(roster.learners)))
     for side, options in enumerate((tables.signals(), tables.acts)):
         for group in range(len(roster.learners)):

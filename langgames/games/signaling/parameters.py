@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from langgames.games.mix import Mix
-from langgames.games.parameters import MOST_ROBOTS, Role, TeamParameters
+from langgames.games.parameters import Role, TeamParameters, team_size
 from langgames.games.signaling import lexicons
 from langgames.games.signaling.reading import as_tuples, read_numbers
 from learning import Learner, RothErev
@@ -25,12 +25,7 @@ class SignalingParameters(TeamParameters):
     model_config = ConfigDict(title="SignalingGame")
     usual_population: ClassVar = 2
 
-    population: Count | None = Field(
-        default=None,
-        ge=2,
-        le=MOST_ROBOTS,
-        description="The number of robots. By default 2, or the nodes of a graph or file.",
-    )
+    population: Count | None = team_size(usual_population)
     learner: Learner | Mix = Field(
         default=RothErev(), description="How each robot learns and chooses."
     )
